@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Plays the series through on copies of the few files that it touches. $tree is only read.
+#
+#   $PLAN/paths     the files concerned
+#   $PLAN/now/      as they are
+#   $PLAN/record/   the patches of ours that are in them
+#   $PLAN/base/     without those
+#   $PLAN/series/   the patches that this release has for the tree
+#   $PLAN/new/      with those
+
+PLAN=$SCRATCH/plan
+
+# Lines for the user, each naming a patch, a file and the way out.
+conflicts=()
+# Set if patches of ours were found by their content alone.
+applied_by_hand=''
+
+# copy_existing FROM TO: those of the paths on standard input that exist.
+copy_existing() {
+	local path found=()
+	mkdir -p "$2"
+	while IFS= read -r path; do
+		[[ ! -e $1/$path ]] || found+=("$path")
+	done
+	((${#found[@]} == 0)) || (cd "$1" && cp --parents --preserve=mode,timestamps -t "$2" -- "${found[@]}")
+}
+
+tree_text() {
+	local file=$tree/$1
+	! grep -qxF "$1" "$PLAN/paths" || file=$PLAN/base/$1
+	[[ ! -f $file ]] || cat "$file"
+}
+
+tree_has() {
+	tree_text "$1" | grep -E "$2" >/dev/null
+}
+
+# patch_dir DIR FILE [-R]: all or nothing and without fuzz, whatever the user's git settings.
+patch_dir() {
+	GIT_DIR=/dev/null git -C "$1" apply -p1 --whitespace=nowarn --no-ignore-whitespace "${@:3}" "$2" \
+		2>"$SCRATCH/patch-errors"
+}
+
+# The files on which patch_dir failed. Any other failure, such as a full disk, ends the run.
+rejected_files() {
+	sed -nE 's/^error: (\S+): (patch does not apply|already exists|No such file).*/\1/p' \
+		"$SCRATCH/patch-errors" | sort -u | paste -sd' ' | grep . ||
+		die "cannot rehearse the series in $SCRATCH" "$(<"$SCRATCH/patch-errors")"
+}
+
+conflict() {
+	state[$1]=conflicting
+	conflicts+=("patches/$1.patch: $2" "    $3")
+}
+
+undo_record() {
+	local files=("$PLAN"/record/*.patch) i name rejected
+	for ((i = ${#files[@]} - 1; i >= 0; i--)); do
+		name=$(recorded_name "${files[i]}")
+		state[$name]=applied
+		if [[ $(change_sum "${files[i]}") != "$(trailer_field "${files[i]}" sum)" ]]; then
+			conflict "$name" "was amended after it was applied ($(paths_in "${files[i]}" | paste -sd' '))" \
+				"Keep the edits with 'make refresh', then drop that commit yourself."
+		elif ! patch_dir "$PLAN/base" "${files[i]}" -R; then
+			rejected=$(rejected_files)
+			conflict "$name" "$rejected was edited after the patch was applied" \
+				"Undo the edit, or keep it with 'make refresh'."
+		fi
+	done
+}
+
+undo_by_content() {
+	local i name
+	for ((i = ${#patches[@]} - 1; i >= 0; i--)); do
+		name=${patches[i]}
+		diff_of "$name" >"$SCRATCH/diff"
+		if [[ -s $SCRATCH/diff ]] && is_marked "$name" && patch_dir "$PLAN/base" "$SCRATCH/diff" -R; then
+			state[$name]=applied
+			applied_by_hand=1
+		fi
+	done
+}
+
+# Only a file of our own tells our patch from a vendor's that happens to read the same.
+is_marked() {
+	whole_files "$1" | grep '^Adds ' >/dev/null
+}
+
+# The same patch in the record, whatever its number or release.
+is_recorded() {
+	grep -qE "^Zenpmu-Patch: $1 .* sum=$(trailer_field "${mail_file[$1]}" sum)" /dev/null "$PLAN"/record/*.patch
+}
+
+apply_chosen() {
+	local name need rejected
+	for name in "${chosen[@]}"; do
+		[[ ${state[$name]:-} != conflicting ]] || continue
+		if ! patch_dir "$PLAN/new" "${mail_file[$name]}"; then
+			rejected=$(rejected_files)
+			conflict "$name" "does not fit $rejected" \
+				"If part of it is there, take that out. Otherwise adapt its hook: see docs/series.md."
+		elif [[ ${state[$name]:-} != applied ]]; then
+			state[$name]=missing
+		elif [[ -z $applied_by_hand ]] && ! is_recorded "$name"; then
+			state[$name]=outdated
+		fi
+		for need in ${needs_of[$name]}; do
+			case ${state[$need]:-}/${state[$name]} in
+			conflicting/* | outdated/applied) state[$name]=${state[$need]} ;;
+			esac
+		done
+	done
+}
+
+# Fills the plan up to base/.
+rehearse_revert() {
+	read_record "$PLAN/record"
+	local record=("$PLAN"/record/*.patch)
+	{
+		series_paths
+		paths_in "${record[@]}"
+	} | sort -u >"$PLAN/paths"
+	copy_existing "$tree" "$PLAN/now" <"$PLAN/paths"
+	cp -a "$PLAN/now" "$PLAN/base"
+	if ((${#record[@]})); then undo_record; else undo_by_content; fi
+}
+
+rehearse_apply() {
+	rehearse_revert
+	cp -a "$PLAN/base" "$PLAN/new"
+	choose_patches
+	write_chosen "$PLAN/series" "$PLAN/base"
+	apply_chosen
+}
+
+stop_on_conflicts() {
+	((${#conflicts[@]} == 0)) || die "conflict in $tree; nothing was changed" "${conflicts[@]}"
+}
+
+# differing_paths DIR DIR: of the paths on standard input.
+differing_paths() {
+	local path
+	while IFS= read -r path; do
+		[[ ! -e $1/$path && ! -e $2/$path ]] || cmp -s "$1/$path" "$2/$path" || printf '%s\n' "$path"
+	done
+}
+
+print_features() {
+	local name
+	for name in "${patches[@]}"; do
+		[[ ${feature_of[$name]} == - ]] ||
+			printf '%-14s %-18s %s\n' "${feature_of[$name]}" "${state[$name]}" "$(subject_of "$name" | sed 's/^[^:]*: //')"
+	done
+}
