@@ -86,14 +86,13 @@ sum_of_files() {
 	(cd "$ROOT" && find "$@" -type f -print0 | sort -z | xargs -0 sha256sum) | short_sum
 }
 
-# Holds DIR until the script ends, waiting for another run that has it.
+# Holds DIR by the descriptor $held, waiting for another run that has it.
 hold_cache_dir() {
-	local fd
 	mkdir -p "$1"
-	exec {fd}<"$1"
-	flock -n "$fd" && return
+	exec {held}<"$1"
+	flock -n "$held" && return
 	say "waiting for another run to finish with $1"
-	flock -w 14400 "$fd" || die "$1 is still in use after four hours"
+	flock -w 14400 "$held" || die "$1 is still in use after four hours"
 }
 
 # cached DIR COMMAND...: unless DIR exists, COMMAND fills it. It gets the directory to fill as
@@ -137,4 +136,9 @@ logged() {
 	"${@:3}" </dev/null 2>&1 | show_progress >"$log" && return
 	first_error "$log" >&2
 	die "failed while $what" "The whole log is $log"
+}
+
+# with_ccache COMPILER: a compiler that already has a launcher is left as the user gave it.
+with_ccache() {
+	if [[ $1 != *' '* ]] && command -v ccache >/dev/null; then echo "ccache $1"; else echo "$1"; fi
 }

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What the checks need to know about the running machine, and how they call perf.
+
+PMUS=/sys/bus/event_source/devices
+COMMAND_TIMEOUT_S=300
+
+cpuinfo() {
+	sed -n "/^$1\s*: /{s///p;q}" /proc/cpuinfo
+}
+
+# The same table as the drivers use; prints 0 for anything but an AMD Zen.
+zen_generation() {
+	local zen first_family last_family first_model last_model
+	[[ $(cpuinfo vendor_id) == AuthenticAMD ]] &&
+		while IFS=', ' read -r zen first_family last_family first_model last_model; do
+			if (($1 >= first_family && $1 <= last_family && $2 >= first_model && $2 <= last_model)); then
+				echo "$zen"
+				return
+			fi
+		done < <(sed -n 's/^ZEN_MODELS(\(.*\))$/\1/p' "$ROOT/arch/x86/events/amd/zen/models.h")
+	echo 0
+}
+
+identify_machine() {
+	generation=$(zen_generation "$(cpuinfo 'cpu family')" "$(cpuinfo model)")
+	cpu_kind="Zen $generation"
+	((generation)) || cpu_kind='not an AMD Zen'
+	if [[ $(cpuinfo 'model name') == 'zenpmu emulated'* ]]; then
+		platform=emulator
+	elif [[ " $(cpuinfo flags) " == *' hypervisor '* ]]; then
+		platform='virtual machine'
+	else
+		platform=hardware
+	fi
+	PERF=$(command -v "${PERF:-zenpmu-perf}" || { [[ -z ${PERF:-} ]] && command -v perf; } || true)
+	PERF=${PERF:+$(realpath -s "$PERF")}
+	workload=$(command -v "$BUILD/ibs-workload" || command -v ibs-workload) ||
+		die "ibs-workload is missing" "Build it with 'make tools'."
+	paranoid=$(cat /proc/sys/kernel/perf_event_paranoid 2>/dev/null || echo none)
+}
+
+describe_machine() {
+	echo "Ran on:  $platform"
+	echo "CPU:     $(cpuinfo 'model name') ($cpu_kind)"
+	echo "Kernel:  $(uname -r)"
+	echo "perf:    ${PERF:-none}${PERF:+, $("$PERF" --version 2>&1 | sed -n 1p)}"
+	echo "User:    $(id -un 2>/dev/null || echo $EUID), perf_event_paranoid $paranoid"
+}
+
+require_generation() {
+	((generation >= $1)) || cpu_too_old "needs Zen $1 or later, and this is $cpu_kind"
+}
+
+require_pmu() {
+	[[ $paranoid != none ]] || unpatched_kernel "it was built without CONFIG_PERF_EVENTS"
+	[[ -d $PMUS/$1 ]] || unit_hidden "the kernel found no $1 PMU"
+}
+
+# try_perf ARGUMENT...: with its output in the files "out" and "err".
+try_perf() {
+	[[ $PERF ]] || unpatched_perf "none was found; install zenpmu-perf"
+	timeout $COMMAND_TIMEOUT_S "$PERF" "$@" >out 2>err
+}
+
+run_perf() {
+	try_perf "$@" && return
+	! grep -qE 'perf_event_paranoid|[Pp]ermission' err ||
+		no_permission "perf_event_paranoid is $paranoid; run as root"
+	wrong_result "'perf $*' failed: $(grep -v '^\(Error:\)\?$' err | sed 2q | tr '\n' ' ')"
+}
+
+# count_events EVENTS COMMAND...: fills $counts. perf stat succeeds even if it counts nothing.
+count_events() {
+	local count
+	run_perf stat -x, -o counts -e "$1" -- "${@:2}"
+	mapfile -t counts < <(sed -n 's/^\([^#][^,]*\),.*/\1/p' counts)
+	for count in "${counts[@]:-nothing}"; do
+		[[ $count =~ ^[0-9]+$ ]] || wrong_result "perf stat gives $count for $1"
+	done
+}
+
+# The emulator is about a hundred times slower than the real thing.
+scaled() {
+	if [[ $platform == emulator ]]; then echo "$2"; else echo "$1"; fi
+}

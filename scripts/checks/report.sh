@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Runs a check and reports its verdict, as a table or as TAP.
+
+EXIT_ALL_SKIPPED=77
+
+checks=()
+declare -A title
+declare -A total=([pass]=0 [fail]=0 [skip]=0)
+
+# define_check ID TITLE, for the function check_ID.
+define_check() {
+	checks+=("$1")
+	title[$1]=$2
+}
+
+# A check ends with one of the following. What cannot be tried here is a skip; what an
+# installation should have put right is a failure.
+verdict() {
+	printf '%s %s\n' "$1" "${*:2}" >"$SCRATCH/verdict"
+	exit 0
+}
+
+passed() { verdict pass "$@"; }
+wrong_result() { verdict fail "wrong result:" "$@"; }
+unpatched_perf() { verdict fail "unpatched perf:" "$@"; }
+cpu_too_old() { verdict skip "CPU too old:" "$@"; }
+unit_hidden() { verdict skip "hidden by the hypervisor or firmware:" "$@"; }
+no_permission() { verdict skip "no permission:" "$@"; }
+
+unpatched_kernel() {
+	! grep -qwE 'zenpmu=(off|0|n)' /proc/cmdline || set -- "$@" "(it was booted with zenpmu=off)"
+	verdict fail "unpatched kernel:" "$@"
+}
+
+# expect_range WHAT VALUE LOWEST HIGHEST
+expect_range() {
+	(($2 >= $3 && $2 <= $4)) || wrong_result "$1 is $2, expected $3 to $4"
+}
+
+report_machine() {
+	[[ -z ${TAP:-} ]] || printf 'TAP version 13\n1..%d\n' "$1"
+	describe_machine | sed "s/^/${TAP:+# }/"
+	[[ ${TAP:-} ]] || echo
+}
+
+run_check() {
+	local result detail
+	echo 'fail the check itself broke off' >"$SCRATCH/verdict"
+	# In the background, since under "||" bash would ignore errors inside the check.
+	(cd "$SCRATCH" && "check_$1") &
+	wait $! || true
+	read -r result detail <"$SCRATCH/verdict"
+	total[$result]=$((total[$result] + 1))
+	if [[ -z ${TAP:-} ]]; then
+		printf '%-4s %-5s %-22s %s\n' "$1" "${result^^}" "${title[$1]}" "$detail"
+		return
+	fi
+	set -- "$((total[pass] + total[fail] + total[skip])) - $1 ${title[$1]}"
+	case $result in
+	pass) printf 'ok %s\n# %s\n' "$1" "$detail" ;;
+	fail) printf 'not ok %s\n# %s\n' "$1" "$detail" ;;
+	skip) printf 'ok %s # SKIP %s\n' "$1" "$detail" ;;
+	esac
+}
+
+report_totals() {
+	[[ ${TAP:-} ]] || echo
+	echo "${TAP:+# }${total[pass]} passed, ${total[fail]} failed, ${total[skip]} skipped ($platform)"
+	((total[fail] == 0)) || exit 1
+	((total[pass])) && return
+	echo "${TAP:+# }Nothing was verified: every check was skipped."
+	exit $EXIT_ALL_SKIPPED
+}

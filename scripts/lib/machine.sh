@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Describes the emulated Zen to QEMU, and runs it.
+
+declare -A CPU_IDS=(
+	[zen2]='family=23,model=49'
+	[zen3]='family=25,model=1'
+	[zen4]='family=25,model=17'
+	[zen5]='family=26,model=2'
+	[zen6]='family=26,model=80'
+)
+CPU_LIMIT=64
+KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
+
+: "${CPU:=zen4}" "${SOCKETS:=1}" "${NODES:=1}" "${CCXS:=1}" "${CORES:=1}" "${THREADS:=1}"
+: "${NODE_MIB:=512}" "${PMU:=visible}"
+
+check_machine() {
+	local name before=${#problems[@]}
+	[[ ${CPU_IDS[$CPU]:-} ]] || problem "CPU= takes one of: $(printf '%s\n' "${!CPU_IDS[@]}" | sort | paste -sd' ')"
+	[[ $PMU == visible || $PMU == hidden ]] || problem "PMU= takes visible or hidden"
+	for name in SOCKETS NODES CCXS CORES THREADS NODE_MIB TIMEOUT; do
+		[[ ${!name} =~ ^[1-9][0-9]{0,5}$ ]] || problem "$name= takes a number from 1 to 999999"
+	done
+	((${#problems[@]} == before)) || return 0
+	((NODES <= 8 && THREADS <= 2)) || problem "a socket has at most 8 NODES, and a core at most 2 THREADS"
+	((SOCKETS <= CPU_LIMIT && CCXS <= CPU_LIMIT && SOCKETS * NODES * CCXS * CORES * THREADS <= CPU_LIMIT)) ||
+		problem "the machine may have at most $CPU_LIMIT CPUs"
+}
+
+# Time follows the instruction count, so a count means the same on a busy host. Fast string
+# instructions are off because TCG then copies memory a byte at a time.
+describe_machine() {
+	local node nodes=$((SOCKETS * NODES)) idle=off
+	[[ ${RUN:-} ]] || idle=on
+	machine=(-M 'q35,sata=off,smbus=off,i8042=off' -global apic.vapic=off -accel 'tcg,thread=single' -nodefaults -nic none
+		-display none -no-reboot -L /usr/share/seabios -L "${qemu%/*}"
+		-icount "shift=1,sleep=$idle" -rtc 'base=2026-01-01T00:00:00,clock=vm' -seed 1
+		-cpu "max,vendor=AuthenticAMD,${CPU_IDS[$CPU]},stepping=0,xlevel=0x80000022,la57=off,svm=off,erms=off,fsrm=off,model-id=zenpmu emulated Zen ${CPU#zen}"
+		-smp "sockets=$SOCKETS,dies=$NODES,modules=$CCXS,cores=$CORES,threads=$THREADS"
+		-m "$((nodes * NODE_MIB))M"
+		-device "zen-pmu,generation=${CPU#zen},visible=$([[ $PMU == visible ]] && echo on || echo off)")
+	for ((node = 0; node < nodes; node++)); do
+		machine+=(-object "memory-backend-ram,id=node$node,size=${NODE_MIB}M" -numa "node,nodeid=$node,memdev=node$node"
+			-numa "cpu,node-id=$node,socket-id=$((node / NODES)),die-id=$((node % NODES))")
+	done
+}
+
+guest_failed() {
+	say "error: $2"
+	tail -n 25 "$console_log" >&2
+	say "the guest's whole log is $console_log"
+	exit "$1"
+}
+
+# boot IMAGE INITRAMFS: exits with the command's status, 124 on a timeout, or 125 if the guest broke.
+boot() {
+	local status=0 terminal=stdio,id=out,signal=off
+	if [[ ${RUN:-} ]]; then
+		terminal=stdio,id=out
+		exec </dev/null
+	fi
+	console_log=$BUILD/console.log
+	describe_machine
+	machine+=(-kernel "$1" -initrd "$2" -chardev "$terminal"
+		-serial "file:$console_log" -serial chardev:out -serial "file:$SCRATCH/errors" -serial "file:$SCRATCH/status"
+		-append "console=ttyS0 loglevel=5 panic=-1 nokaslr mitigations=off nmi_watchdog=0 tsc=reliable no_timer_check cryptomgr.notests ${APPEND:-}")
+	if [[ ${DRY_RUN:-} ]]; then
+		printf '%q ' "$qemu" "${machine[@]}"
+		echo
+		exit 0
+	fi
+	timeout --foreground --kill-after=5 "$TIMEOUT" "$qemu" "${machine[@]}" || status=$?
+	[[ ! -s $SCRATCH/errors ]] || cat "$SCRATCH/errors" >&2
+	((status != 124 && status != 137)) || guest_failed 124 "the guest did not finish within TIMEOUT=$TIMEOUT seconds"
+	[[ $status == 0 && -s $SCRATCH/status ]] || guest_failed 125 "the guest stopped before its command ended"
+	! grep -aE -m5 "$KERNEL_TROUBLE" "$console_log" >&2 || guest_failed 125 "the guest's kernel reported trouble"
+	exit "$(tr -dc 0-9 <"$SCRATCH/status")"
+}

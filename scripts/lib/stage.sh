@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Keeps a private copy of $tree, with the series in it, for building. The user's tree is only
+# read, so it may be patched or not, hold objects, and have spaces in its path.
+
+# plan_stage: sets $WORK, $STAGE and the sums that name what is built from them.
+plan_stage() {
+	open_tree shared
+	case ${SERIES:-on} in
+	on) rehearse_apply ;;
+	off) rehearse_revert && cp -a "$PLAN/base" "$PLAN/new" ;;
+	*) die "SERIES= takes on or off" ;;
+	esac
+	stop_on_conflicts
+	WORK=$CACHE/work/$(short_sum <<<"$tree")
+	STAGE=$WORK/linux
+	base_sum=$({
+		(cd "$tree" && find . \( -name .git -o -name $RECORD \) -prune -o ! -type d -printf '%P\t%s %T@\n') |
+			awk -F'\t' 'NR == FNR { planned[$0]; next } !($1 in planned)' "$PLAN/paths" - | sort
+		content_sums "$PLAN/base" .
+	} | short_sum)
+	kernel_sum=$(content_sums "$PLAN/new" . -path ./tools -prune -o | short_sum)
+	perf_sum=$(content_sums "$PLAN/new" . -path './tools/*' | short_sum)
+}
+
+# content_sums DIR FIND_ARGUMENT...
+content_sums() {
+	(cd "$1" && find "${@:2}" -type f -print0 | sort -z | xargs -0r sha256sum)
+}
+
+# Build output in the user's tree, and ours in the stage, which rsync must not delete.
+unstaged_patterns() {
+	printf '%s\n' .git "/$RECORD" '/zenpmu-*' '*.o' '*.ko' '*.a' '.*.cmd' __pycache__ \
+		/vmlinux '/.tmp_*' /rpmbuild /linux.tar.gz '/certs/signing_key.*'
+	sed 's,^,/,' "$PLAN/paths"
+}
+
+# Unchanged files keep their time stamps, so that a rebuild compiles only what differs.
+update_stage() {
+	local path
+	[[ -z ${stage_lock:-} ]] || return 0
+	hold_cache_dir "$WORK"
+	stage_lock=$held
+	if [[ ! -e $WORK/base-$base_sum ]]; then
+		say "copying $tree to $STAGE"
+		rm -f "$WORK"/base-*
+		unstaged_patterns >"$SCRATCH/unstaged"
+		rsync -rlpc --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$STAGE"
+	fi
+	touch "$WORK/planned"
+	sort -u "$PLAN/paths" "$WORK/planned" | while IFS= read -r path; do
+		if [[ ! -e $PLAN/new/$path ]]; then
+			rm -f "$STAGE/$path"
+			# perf turns every directory of event tables into code, even an empty one.
+			[[ ! -d $STAGE/${path%/*} ]] || rmdir --ignore-fail-on-non-empty "$STAGE/${path%/*}"
+		fi
+	done
+	cp "$PLAN/paths" "$WORK/planned"
+	rsync -rlpc "$PLAN/new/" "$STAGE"
+	if [[ -e $STAGE/.config || -e $STAGE/include/config || -e $STAGE/arch/x86/include/generated ]]; then
+		logged "cleaning the copy" "$WORK/mrproper.log" clean_stage
+	fi
+	touch "$WORK/base-$base_sum"
+}
+
+# Lets other runs have the tree and its copy.
+close_stage() {
+	close_tree
+	[[ -z ${stage_lock:-} ]] || exec {stage_lock}<&-
+}
+
+# mrproper would also take our objects, so they step aside.
+clean_stage() {
+	local objects=("$STAGE"/zenpmu-*)
+	((${#objects[@]} == 0)) || mv "${objects[@]}" "$WORK"
+	make -C "$STAGE" mrproper || return
+	((${#objects[@]} == 0)) || mv "$WORK"/zenpmu-* "$STAGE"
+}
+
+# pack_base FILE: the source without the series. A signing key in the tree must not travel.
+pack_base() {
+	local key
+	key=$(config_value MODULE_SIG_KEY)
+	{
+		sed 's,^,./,' "$PLAN/paths"
+		printf '%s\n' './zenpmu-*' '*/__pycache__' "./${key:-$GENERATED_KEY}"
+	} >"$SCRATCH/unpacked"
+	(cd "$PLAN/base" && find . -type f -printf '%P\n') >"$SCRATCH/originals"
+	tar -c --owner=0 --group=0 --anchored --transform 's,^\./,,S;s,^\.$,,S;s,^,linux/,S' \
+		-C "$STAGE" -X "$SCRATCH/unpacked" . -C "$PLAN/base" -T "$SCRATCH/originals" | zstd -qf -T"$JOBS" -o "$1"
+}

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# scripts/rpm defines krel, kversion, krelease and localversion above, and lists the patches.
+# With "prebuilt" defined, the files come from that directory and nothing is compiled again.
+
+# Modules are stripped and signed already; rpm's own processing would break the signatures.
+%global __os_install_post %{nil}
+%global debug_package %{nil}
+%global _build_id_links none
+%global _default_patch_fuzz 0
+%global __requires_exclude_from ^/usr/lib/zenpmu/libexec/
+%global __provides_exclude_from ^/usr/lib/zenpmu/
+%undefine _auto_set_build_flags
+
+Name:		kernel
+Version:	%{kversion}
+Release:	%{krelease}
+Summary:	The Linux kernel with AMD Zen performance monitoring from zenpmu
+License:	GPL-2.0-only
+ExclusiveArch:	x86_64
+Source0:	linux.tar.zst
+Source1:	config
+Source2:	steps
+#PATCHES
+BuildRequires:	bash bc binutils bison cpio diffutils dwarves findutils flex gcc kmod make openssl
+BuildRequires:	perl-interpreter pkgconfig python3 rsync tar xz zstd
+BuildRequires:	elfutils-devel elfutils-libelf-devel libcap-devel libtraceevent-devel libzstd-devel
+BuildRequires:	numactl-devel openssl-devel slang-devel xz-devel zlib-devel
+AutoReqProv:	no
+Provides:	installonlypkg(kernel)
+Provides:	kernel-uname-r = %{krel}
+
+%description
+Linux %{krel}. It installs beside the other kernels.
+
+%package devel
+Summary:	What it takes to build modules for Linux %{krel}
+AutoReqProv:	no
+Provides:	installonlypkg(kernel)
+Provides:	kernel-devel-uname-r = %{krel}
+
+%description devel
+Headers, makefiles and build tools for external modules and DKMS.
+
+%package -n zenpmu-perf
+Summary:	The perf tool with AMD Zen support from zenpmu
+
+%description -n zenpmu-perf
+perf and its shell tests, as zenpmu-perf. The distribution's perf stays.
+
+%prep
+%if %{undefined prebuilt}
+%autosetup -n linux -p1
+mkdir objects
+cp %{SOURCE1} objects/.config
+%endif
+
+%global steps CC=gcc JOBS=%{_smp_build_ncpus} LOCALVERSION=%{localversion} bash %{SOURCE2}
+
+%build
+%if %{undefined prebuilt}
+OBJECTS=objects %{steps} kernel
+OBJECTS=perf-objects %{steps} perf
+%endif
+
+%install
+%if %{undefined prebuilt}
+OBJECTS=objects %{steps} install-kernel %{buildroot}
+OBJECTS=perf-objects %{steps} install-perf %{buildroot}
+%else
+mkdir -p %{buildroot}
+cp -a %{prebuilt}/kernel/. %{prebuilt}/perf/. %{buildroot}
+%endif
+
+# Both helpers get the copy of the image under /lib/modules, which no failure can take away.
+%posttrans
+if command -v kernel-install >/dev/null; then
+	kernel-install add %{krel} /lib/modules/%{krel}/vmlinuz
+elif command -v installkernel >/dev/null; then
+	installkernel %{krel} /lib/modules/%{krel}/vmlinuz /lib/modules/%{krel}/System.map /boot
+else
+	echo "no kernel-install or installkernel: %{krel} has no initramfs and no boot entry" >&2
+	exit 1
+fi
+
+%preun
+if command -v kernel-install >/dev/null; then
+	kernel-install remove %{krel}
+fi
+
+%files
+/boot/*-%{krel}
+/lib/modules/%{krel}
+%exclude /lib/modules/%{krel}/build
+
+%files devel
+/usr/src/kernels/%{krel}
+/lib/modules/%{krel}/build
+
+%files -n zenpmu-perf
+/usr/bin/zenpmu-perf
+/usr/lib/zenpmu

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Loads whose effect on the PMU is known, so that a check can expect a range and not just "some". */
+#include <err.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <x86intrin.h>
+
+#define EXIT_USAGE 2
+#define MAX_STEPS 1000000000000ULL
+
+static const char usage[] =
+	"Usage: ibs-workload LOAD [ARGUMENT...]\n"
+	"\n"
+	"  spin [STEPS]   two instructions a step and no memory access (500000000);\n"
+	"                 prints the TSC ticks for which the process had a CPU\n";
+
+static uint64_t number(const char *text, const char *name, uint64_t fallback, uint64_t max)
+{
+	uint64_t value;
+	char *end;
+
+	if (!text)
+		return fallback;
+	errno = 0;
+	value = strtoull(text, &end, 10);
+	if (errno || *end || *text == '-' || value < 1 || value > max)
+		errx(EXIT_USAGE, "%s must be a number from 1 to %" PRIu64 ", not '%s'", name, max,
+		     text);
+	return value;
+}
+
+static double now_ns(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return time.tv_sec * 1e9 + time.tv_nsec;
+}
+
+static void spin(uint64_t steps)
+{
+	double start_ns = now_ns(CLOCK_MONOTONIC_RAW);
+	uint64_t start_ticks = __rdtsc();
+	double ticks_per_ns;
+
+	asm volatile("1: dec %0; jnz 1b" : "+r"(steps) : : "cc");
+	ticks_per_ns = (__rdtsc() - start_ticks) / (now_ns(CLOCK_MONOTONIC_RAW) - start_ns);
+	printf("tsc_ticks %.0f\n", ticks_per_ns * now_ns(CLOCK_PROCESS_CPUTIME_ID));
+}
+
+int main(int argc, char **argv)
+{
+	const char *load = argc > 1 ? argv[1] : "";
+
+	if (!strcmp(load, "--help") || !strcmp(load, "-h")) {
+		fputs(usage, stdout);
+	} else if (!strcmp(load, "spin") && argc <= 3) {
+		spin(number(argv[2], "STEPS", 500000000, MAX_STEPS));
+	} else {
+		fputs(usage, stderr);
+		return EXIT_USAGE;
+	}
+	return 0;
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The six core counters of a thread. Edge, invert, counter mask and counter pairs are not modelled. */
+#include "model.h"
+
+#define MSR_LEGACY_CONTROL 0xc0010000
+#define MSR_LEGACY_COUNTER 0xc0010004
+#define LEGACY_COUNTERS 4
+#define MSR_CONTROL_COUNTER_PAIRS 0xc0010200
+#define MSR_GLOBAL_STATUS 0xc0000300
+#define MSR_GLOBAL_CONTROL 0xc0000301
+#define MSR_GLOBAL_STATUS_CLEAR 0xc0000302
+#define MSR_GLOBAL_STATUS_SET 0xc0000303
+
+#define ALL_COUNTERS MAKE_64BIT_MASK(0, ZEN_CORE_COUNTERS)
+#define FEATURES_ECX_CORE_COUNTERS BIT(23)
+#define PERFMON_EAX_V2 BIT(0)
+
+FIELD(CONTROL, EVENT_LOW, 0, 8)
+FIELD(CONTROL, UMASK, 8, 8)
+FIELD(CONTROL, USER, 16, 1)
+FIELD(CONTROL, KERNEL, 17, 1)
+FIELD(CONTROL, INTERRUPT, 20, 1)
+FIELD(CONTROL, ENABLE, 22, 1)
+FIELD(CONTROL, EVENT_HIGH, 32, 4)
+FIELD(CONTROL, GUEST_ONLY, 40, 1)
+FIELD(CONTROL, HOST_ONLY, 41, 1)
+
+/* Events per 1000 instructions, which is zero while the counter is stopped. */
+static unsigned int rate_of(const struct zen_cpu *cpu, int index)
+{
+	uint64_t control = cpu->core.counters[index].control;
+	unsigned int event = FIELD_EX64(control, CONTROL, EVENT_HIGH) << R_CONTROL_EVENT_LOW_LENGTH |
+			     FIELD_EX64(control, CONTROL, EVENT_LOW);
+
+	if (!(control & R_CONTROL_ENABLE_MASK) || !(cpu->core.global_control & BIT(index)))
+		return 0;
+	/* The emulated CPU has no SVM, so it is always the host. */
+	if ((control & R_CONTROL_GUEST_ONLY_MASK) && !(control & R_CONTROL_HOST_ONLY_MASK))
+		return 0;
+	return zen_core_rate_per_1000(cpu->machine->generation, event,
+				      FIELD_EX64(control, CONTROL, UMASK));
+}
+
+static void core_advance(struct zen_cpu *cpu, const int64_t *executed)
+{
+	for (int i = 0; i < ZEN_CORE_COUNTERS; i++) {
+		struct zen_counter *counter = &cpu->core.counters[i];
+		uint64_t instructions = 0;
+
+		if (counter->control & R_CONTROL_KERNEL_MASK)
+			instructions += executed[ZEN_KERNEL];
+		if (counter->control & R_CONTROL_USER_MASK)
+			instructions += executed[ZEN_USER];
+
+		counter->fraction += instructions * rate_of(cpu, i);
+		counter->value += counter->fraction / 1000;
+		counter->fraction %= 1000;
+		if (counter->value <= ZEN_COUNTER_MASK)
+			continue;
+
+		counter->value &= ZEN_COUNTER_MASK;
+		if (counter->control & R_CONTROL_INTERRUPT_MASK) {
+			cpu->core.global_status |= BIT(i);
+			zen_raise_counter_interrupt(cpu);
+		}
+	}
+}
+
+static uint32_t core_schedule(struct zen_cpu *cpu)
+{
+	uint32_t hflags = 0;
+
+	for (int i = 0; i < ZEN_CORE_COUNTERS; i++) {
+		const struct zen_counter *counter = &cpu->core.counters[i];
+		uint64_t to_overflow = (ZEN_COUNTER_MASK + 1 - counter->value) * 1000;
+		unsigned int rate = rate_of(cpu, i);
+
+		if (!rate)
+			continue;
+		zen_due_in(cpu, DIV_ROUND_UP(to_overflow - counter->fraction, rate),
+			   counter->control & R_CONTROL_KERNEL_MASK,
+			   counter->control & R_CONTROL_USER_MASK);
+		hflags = HF_ZEN_COUNT_MASK;
+	}
+	return hflags;
+}
+
+/* The counter that @msr belongs to; the legacy addresses are aliases of the first four. */
+static struct zen_counter *counter_at(struct zen_cpu *cpu, uint32_t msr, bool *is_control)
+{
+	if (msr - MSR_LEGACY_CONTROL < 2 * LEGACY_COUNTERS) {
+		*is_control = msr < MSR_LEGACY_COUNTER;
+		return &cpu->core.counters[(msr - MSR_LEGACY_CONTROL) % LEGACY_COUNTERS];
+	}
+	if (msr - MSR_CONTROL_COUNTER_PAIRS < 2 * ZEN_CORE_COUNTERS) {
+		*is_control = msr % 2 == 0;
+		return &cpu->core.counters[(msr - MSR_CONTROL_COUNTER_PAIRS) / 2];
+	}
+	return NULL;
+}
+
+static bool is_global(uint32_t msr)
+{
+	return msr >= MSR_GLOBAL_STATUS && msr <= MSR_GLOBAL_STATUS_SET;
+}
+
+static enum zen_access core_rdmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t *value)
+{
+	bool is_control;
+	struct zen_counter *counter = counter_at(cpu, msr, &is_control);
+
+	if (counter)
+		*value = is_control ? counter->control : counter->value;
+	else if (!is_global(msr))
+		return ZEN_NOT_MINE;
+	else if (!zen_has_perfmon_v2(cpu))
+		return ZEN_FAULT;
+	else if (msr == MSR_GLOBAL_STATUS)
+		*value = cpu->core.global_status;
+	else
+		*value = msr == MSR_GLOBAL_CONTROL ? cpu->core.global_control : 0;
+	return ZEN_DONE;
+}
+
+static enum zen_access core_wrmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t value)
+{
+	bool is_control;
+	struct zen_counter *counter = counter_at(cpu, msr, &is_control);
+
+	if (counter && is_control)
+		counter->control = value;
+	else if (counter)
+		counter->value = value & ZEN_COUNTER_MASK;
+	else if (!is_global(msr))
+		return ZEN_NOT_MINE;
+	else if (!zen_has_perfmon_v2(cpu) || msr == MSR_GLOBAL_STATUS)
+		return ZEN_FAULT;
+	else if (msr == MSR_GLOBAL_CONTROL)
+		cpu->core.global_control = value & ALL_COUNTERS;
+	else if (msr == MSR_GLOBAL_STATUS_CLEAR)
+		cpu->core.global_status &= ~value;
+	else
+		cpu->core.global_status |= value & ALL_COUNTERS;
+	return ZEN_DONE;
+}
+
+static enum zen_access core_rdpmc(struct zen_cpu *cpu, uint32_t index, uint64_t *value)
+{
+	if (index >= ZEN_CORE_COUNTERS)
+		return ZEN_NOT_MINE;
+	*value = cpu->core.counters[index].value;
+	return ZEN_DONE;
+}
+
+static void core_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
+{
+	if (leaf == ZEN_LEAF_FEATURES)
+		regs[R_ECX] |= FEATURES_ECX_CORE_COUNTERS;
+	if (leaf == ZEN_LEAF_PERFMON && zen_has_perfmon_v2(cpu)) {
+		regs[R_EAX] |= PERFMON_EAX_V2;
+		regs[R_EBX] |= ZEN_CORE_COUNTERS;
+	}
+}
+
+/* Globally enabled, so that a driver that knows no PerfMonV2 can count. */
+static void core_reset(struct zen_cpu *cpu)
+{
+	cpu->core = (struct zen_core){ .global_control = ALL_COUNTERS };
+}
+
+const struct zen_unit zen_core_unit = {
+	.reset = core_reset,
+	.cpuid = core_cpuid,
+	.rdmsr = core_rdmsr,
+	.wrmsr = core_wrmsr,
+	.rdpmc = core_rdpmc,
+	.advance = core_advance,
+	.schedule = core_schedule,
+};

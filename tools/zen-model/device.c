@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* "-device zen-pmu,generation=N" switches the model on for every CPU. */
+#include "model.h"
+
+#include "hw/qdev-properties.h"
+#include "qapi/error.h"
+#include "system/reset.h"
+
+static void reset_cpu(void *cpu)
+{
+	zen_reset(cpu);
+}
+
+static void zen_machine_realize(DeviceState *device, Error **errp)
+{
+	struct zen_machine *machine = container_of(device, struct zen_machine, parent);
+	CPUState *cs;
+
+	if (machine->generation < 1 || machine->generation > 6) {
+		error_setg(errp, "generation must be 1 to 6");
+		return;
+	}
+
+	CPU_FOREACH(cs) {
+		struct zen_cpu *cpu = g_new0(struct zen_cpu, 1);
+		CPUX86State *env = cpu_env(cs);
+
+		cpu->machine = machine;
+		cpu->x86 = X86_CPU(cs);
+		x86_topo_ids_from_apicid(cpu->x86->apic_id, &env->topo_info, &cpu->place);
+		env->zen.cpu = cpu;
+		qemu_register_reset(reset_cpu, cpu);
+	}
+}
+
+static const Property zen_machine_properties[] = {
+	DEFINE_PROP_UINT8("generation", struct zen_machine, generation, 0),
+	DEFINE_PROP_BOOL("visible", struct zen_machine, visible, true),
+};
+
+static void zen_machine_class_init(ObjectClass *class, void *data)
+{
+	DeviceClass *device = DEVICE_CLASS(class);
+
+	device->desc = "Performance monitoring units of AMD Zen";
+	device->realize = zen_machine_realize;
+	device->hotpluggable = false;
+	device_class_set_props(device, zen_machine_properties);
+}
+
+static const TypeInfo zen_machine_types[] = { {
+	.name = "zen-pmu",
+	.parent = TYPE_DEVICE,
+	.instance_size = sizeof(struct zen_machine),
+	.class_init = zen_machine_class_init,
+} };
+
+DEFINE_TYPES(zen_machine_types)

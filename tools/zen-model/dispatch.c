@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Hands guest instructions to the units, and keeps them in step with execution.
+ *
+ * Translated code only decrements the countdown of its mode. The units catch
+ * up when one runs out, and before any register is read or written.
+ */
+#include "model.h"
+
+#include "exec/helper-proto.h"
+#include "tcg/helper-tcg.h"
+
+#define FEATURES_ECX_TOPOEXT BIT(22)
+
+static const struct zen_unit *const units[] = { &zen_core_unit, NULL };
+
+#define for_each_unit(unit) for (const struct zen_unit *const *unit = units; *unit; unit++)
+
+static void catch_up(struct zen_cpu *cpu)
+{
+	const int64_t *countdown = cpu->x86->env.zen.countdown;
+	int64_t executed[ZEN_MODES];
+
+	for (int mode = 0; mode < ZEN_MODES; mode++) {
+		executed[mode] = cpu->armed[mode] - countdown[mode];
+		cpu->armed[mode] = countdown[mode];
+	}
+	for_each_unit(unit) {
+		if ((*unit)->advance)
+			(*unit)->advance(cpu, executed);
+	}
+}
+
+/* With both modes counting each gets half the way, so that their sum cannot overshoot. */
+void zen_due_in(struct zen_cpu *cpu, int64_t instructions, bool kernel, bool user)
+{
+	int64_t each = MAX(1, kernel && user ? instructions / 2 : instructions);
+
+	if (kernel)
+		cpu->armed[ZEN_KERNEL] = MIN(cpu->armed[ZEN_KERNEL], each);
+	if (user)
+		cpu->armed[ZEN_USER] = MIN(cpu->armed[ZEN_USER], each);
+}
+
+static uint32_t arm(struct zen_cpu *cpu)
+{
+	uint32_t hflags = 0;
+
+	cpu->armed[ZEN_KERNEL] = ZEN_NEVER;
+	cpu->armed[ZEN_USER] = ZEN_NEVER;
+	for_each_unit(unit) {
+		if ((*unit)->schedule)
+			hflags |= (*unit)->schedule(cpu);
+	}
+	memcpy(cpu->x86->env.zen.countdown, cpu->armed, sizeof(cpu->armed));
+	return hflags;
+}
+
+void zen_reset(struct zen_cpu *cpu)
+{
+	for_each_unit(unit) {
+		if ((*unit)->reset)
+			(*unit)->reset(cpu);
+	}
+	arm(cpu);
+}
+
+void helper_zen_countdown_expired(CPUX86State *env, target_ulong rip, uint32_t instruction)
+{
+	catch_up(env->zen.cpu);
+	arm(env->zen.cpu);
+}
+
+static struct zen_cpu *visible_cpu(CPUX86State *env)
+{
+	struct zen_cpu *cpu = env->zen.cpu;
+
+	return cpu && cpu->machine->visible ? cpu : NULL;
+}
+
+void zen_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf)
+{
+	struct zen_cpu *cpu = env->zen.cpu;
+
+	if (!cpu)
+		return;
+	if (leaf == ZEN_LEAF_FEATURES)
+		env->regs[R_ECX] |= FEATURES_ECX_TOPOEXT;
+	zen_topology_cpuid(cpu, leaf, subleaf, env->regs);
+	if (!cpu->machine->visible)
+		return;
+	for_each_unit(unit)
+		(*unit)->cpuid(cpu, leaf, env->regs);
+}
+
+static bool finish_read(CPUX86State *env, enum zen_access access, uint64_t value, uintptr_t host_pc)
+{
+	if (access == ZEN_FAULT)
+		raise_exception_ra(env, EXCP0D_GPF, host_pc);
+	if (access == ZEN_NOT_MINE)
+		return false;
+	env->regs[R_EAX] = (uint32_t)value;
+	env->regs[R_EDX] = value >> 32;
+	return true;
+}
+
+bool zen_rdmsr(CPUX86State *env, uintptr_t host_pc)
+{
+	struct zen_cpu *cpu = visible_cpu(env);
+	enum zen_access access = ZEN_NOT_MINE;
+	uint64_t value = 0;
+
+	if (!cpu)
+		return false;
+	catch_up(cpu);
+	for_each_unit(unit) {
+		if (access == ZEN_NOT_MINE)
+			access = (*unit)->rdmsr(cpu, env->regs[R_ECX], &value);
+	}
+	return finish_read(env, access, value, host_pc);
+}
+
+bool zen_rdpmc(CPUX86State *env, uintptr_t host_pc)
+{
+	struct zen_cpu *cpu = visible_cpu(env);
+	enum zen_access access = ZEN_NOT_MINE;
+	uint64_t value = 0;
+
+	if (!cpu)
+		return false;
+	catch_up(cpu);
+	for_each_unit(unit) {
+		if (access == ZEN_NOT_MINE && (*unit)->rdpmc)
+			access = (*unit)->rdpmc(cpu, env->regs[R_ECX], &value);
+	}
+	return finish_read(env, access == ZEN_NOT_MINE ? ZEN_FAULT : access, value, host_pc);
+}
+
+bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc)
+{
+	uint64_t value = deposit64(env->regs[R_EAX], 32, 32, env->regs[R_EDX]);
+	struct zen_cpu *cpu = visible_cpu(env);
+	enum zen_access access = ZEN_NOT_MINE;
+
+	if (!cpu)
+		return false;
+	catch_up(cpu);
+	for_each_unit(unit) {
+		if (access == ZEN_NOT_MINE)
+			access = (*unit)->wrmsr(cpu, env->regs[R_ECX], value);
+	}
+	if (access == ZEN_FAULT)
+		raise_exception_ra(env, EXCP0D_GPF, host_pc);
+	if (access == ZEN_NOT_MINE)
+		return false;
+	env->hflags = (env->hflags & ~(HF_ZEN_COUNT_MASK | HF_ZEN_ACCESS_MASK)) | arm(cpu);
+	return true;
+}

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * How often each core event happens. The rates are invented and all differ, so
+ * that a wrong event number or unit mask gives a wrong count.
+ *
+ * scripts/vm makes an instruction take 2 ns, and the TSC runs at 1 GHz. The P0
+ * clock therefore equals the TSC, as on hardware, and the core runs boosted.
+ */
+#include "model.h"
+
+struct core_event {
+	uint16_t event;
+	uint8_t umask;
+	uint8_t first_generation, last_generation;
+	unsigned int per_1000_instructions;
+};
+
+static const struct core_event core_events[] = {
+	{ 0x076, 0x00, 1, 6, 3000 }, /* cycles */
+	{ 0x120, 0x01, 4, 6, 2000 }, /* cycles at the P0 rate */
+	{ 0x0c0, 0x00, 1, 6, 1000 }, /* retired instructions */
+	{ 0x0c2, 0x00, 1, 6, 200 }, /* retired branches */
+	{ 0x0c3, 0x00, 1, 6, 5 }, /* mispredicted branches */
+	{ 0x060, 0xff, 1, 6, 40 }, /* L2 requests */
+	{ 0x064, 0x09, 1, 6, 8 }, /* L2 misses */
+	{ 0x0a9, 0x00, 2, 6, 300 }, /* cycles with an empty op queue */
+	{ 0x087, 0x02, 1, 1, 350 }, /* front-end stalls */
+	{ 0x087, 0x01, 1, 1, 450 }, /* back-end stalls */
+};
+
+unsigned int zen_core_rate_per_1000(unsigned int generation, unsigned int event, unsigned int umask)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(core_events); i++) {
+		const struct core_event *row = &core_events[i];
+
+		if (row->event == event && row->umask == umask &&
+		    generation >= row->first_generation && generation <= row->last_generation)
+			return row->per_1000_instructions;
+	}
+	return 0;
+}

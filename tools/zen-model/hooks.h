@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What QEMU's own code calls; qemu-hooks.patch has the places. */
+#ifndef ZEN_MODEL_HOOKS_H
+#define ZEN_MODEL_HOOKS_H
+
+#include "cpu.h"
+
+/* Amends the answer that QEMU has put into the registers. */
+void zen_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf);
+
+/* Each carries out its instruction, or raises #GP, or returns false: not ours. */
+bool zen_rdmsr(CPUX86State *env, uintptr_t host_pc);
+bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc);
+bool zen_rdpmc(CPUX86State *env, uintptr_t host_pc);
+
+#endif

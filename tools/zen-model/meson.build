@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0-only
+i386_system_ss.add(files(
+  'core.c',
+  'device.c',
+  'dispatch.c',
+  'events.c',
+  'interrupt.c',
+  'topology.c',
+))

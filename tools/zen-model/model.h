@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A model of the performance monitoring units of AMD Zen, for QEMU TCG.
+ *
+ * Register layouts are real; event rates are invented. It shares no header
+ * with the drivers, so that one wrong constant cannot satisfy both.
+ */
+#ifndef ZEN_MODEL_MODEL_H
+#define ZEN_MODEL_MODEL_H
+
+#include "qemu/osdep.h"
+#include "hw/qdev-core.h"
+#include "hw/registerfields.h"
+
+#include "hooks.h"
+
+#define ZEN_CORE_COUNTERS 6
+#define ZEN_COUNTER_BITS 48
+#define ZEN_COUNTER_MASK MAKE_64BIT_MASK(0, ZEN_COUNTER_BITS)
+
+/* Further away than any run gets, with room to add to it. */
+#define ZEN_NEVER (INT64_MAX / 4)
+
+/* The zen-pmu device; its properties describe the machine. */
+struct zen_machine {
+	DeviceState parent;
+	uint8_t generation;
+	/* Off is what a guest sees whose hypervisor offers no PMU. */
+	bool visible;
+};
+
+struct zen_counter {
+	uint64_t control;
+	uint64_t value;
+	/* Thousandths of an event that have not made a whole one yet. */
+	uint64_t fraction;
+};
+
+struct zen_core {
+	struct zen_counter counters[ZEN_CORE_COUNTERS];
+	uint64_t global_control;
+	uint64_t global_status;
+};
+
+struct zen_cpu {
+	const struct zen_machine *machine;
+	X86CPU *x86;
+	X86CPUTopoIDs place;
+	/* The countdowns as they were last set. */
+	int64_t armed[ZEN_MODES];
+	struct zen_core core;
+};
+
+enum zen_access { ZEN_NOT_MINE, ZEN_DONE, ZEN_FAULT };
+
+/* A unit of the PMU. It leaves out the operations that it has no use for. */
+struct zen_unit {
+	void (*reset)(struct zen_cpu *cpu);
+	void (*cpuid)(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs);
+	enum zen_access (*rdmsr)(struct zen_cpu *cpu, uint32_t msr, uint64_t *value);
+	enum zen_access (*wrmsr)(struct zen_cpu *cpu, uint32_t msr, uint64_t value);
+	enum zen_access (*rdpmc)(struct zen_cpu *cpu, uint32_t index, uint64_t *value);
+	/* Accounts for the instructions run in each mode since the last call. */
+	void (*advance)(struct zen_cpu *cpu, const int64_t *executed);
+	/* Calls zen_due_in() for what is to come, and returns the hflags that it needs. */
+	uint32_t (*schedule)(struct zen_cpu *cpu);
+};
+
+extern const struct zen_unit zen_core_unit;
+
+/* dispatch.c */
+void zen_reset(struct zen_cpu *cpu);
+void zen_due_in(struct zen_cpu *cpu, int64_t instructions, bool kernel, bool user);
+
+/* interrupt.c */
+void zen_raise_counter_interrupt(struct zen_cpu *cpu);
+
+/* topology.c */
+void zen_topology_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs);
+
+/* events.c */
+unsigned int zen_core_rate_per_1000(unsigned int generation, unsigned int event,
+				    unsigned int umask);
+
+/* PerfMonV2 brings CPUID leaf 8000_0022h and the global registers. */
+static inline bool zen_has_perfmon_v2(const struct zen_cpu *cpu)
+{
+	return cpu->machine->generation >= 4;
+}
+
+#define ZEN_LEAF_FEATURES 0x80000001
+#define ZEN_LEAF_PERFMON 0x80000022
+
+#endif
