@@ -17,7 +17,7 @@ has_ref_cycles() {
 # bypassed_FEATURE prints the code that no longer runs with the feature; see the file "reviewed".
 
 bypassed_event_map() {
-	tree_text $AMD/core.c | grep -E '^\s*\[PERF_COUNT_HW_\w+\]\s*='
+	tree_text $AMD/core.c | sed -nE '/^\s*\[PERF_COUNT_HW_\w+\]\s*=/p'
 }
 
 # The probes of the file "fixes".

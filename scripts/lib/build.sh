@@ -56,16 +56,12 @@ step() {
 		CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 "$STEPS" "${@:2}")
 }
 
-# Works on a copy, so that an unchanged config leaves the time stamps of a warm build alone.
 write_config() {
-	local -x KCONFIG_CONFIG=wanted.config
-	local wanted=$STAGE/$1/$KCONFIG_CONFIG
 	mkdir -p "$STAGE/$1"
-	rm -f "$wanted"
+	rm -f "$STAGE/$1/.config"
 	! is_built_in_config || step "$1" make tinyconfig || return
-	cat "$WANTED_CONFIG" - >>"$wanted" <<<'# CONFIG_LOCALVERSION_AUTO is not set'
-	step "$1" make olddefconfig || return
-	cmp -s "$wanted" "$STAGE/$1/.config" || cp "$wanted" "$STAGE/$1/.config"
+	cat "$WANTED_CONFIG" - >>"$STAGE/$1/.config" <<<'# CONFIG_LOCALVERSION_AUTO is not set'
+	step "$1" make olddefconfig
 }
 
 compile_kernel() {

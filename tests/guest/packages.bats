@@ -1,0 +1,81 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The main job, and the packages that it leaves.
+
+load ../lib/common
+load ../lib/guest
+
+setup_file() {
+	zenpmu CONFIG=guest >"$BATS_FILE_TMPDIR/make.out"
+}
+
+setup() {
+	cd "$BUILD/packages" || return
+	release=$(jq -r .release manifest.json)
+	root=$BATS_TEST_TMPDIR/root
+}
+
+unpack() {
+	mkdir -p "$root"
+	rpm2cpio "$1" | cpio --quiet -id -D "$root"
+}
+
+@test "make boots the packaged kernel and perf, and verifies" {
+	output=$(<"$BATS_FILE_TMPDIR/make.out")
+	says "^Kernel: +$release$"
+	says '^perf: +/usr/bin/zenpmu-perf'
+	says '^A1 +PASS'
+}
+
+@test "the manifest names the base, the series and the toolchain, and sums every file" {
+	[[ $release == "$TEST_VERSION-zenpmu$(<"$PROJECT/VERSION")".* ]]
+	jq -e --arg version "$TEST_VERSION" '.format == 1 and .base.version == $version and .config == "guest"
+		and (.toolchain.compiler | test("gcc")) and (.features["event-map"] | test("applied|already there"))' manifest.json
+	diff <(sha256sum -- *.rpm config | sort) <(jq -r '.sha256 | to_entries[] | "\(.value)  \(.key)"' manifest.json | sort)
+	[[ $(rpm -qp --qf '%{NAME}\n' ./*.rpm | sort | paste -sd' ') == 'kernel kernel kernel-devel zenpmu-perf' ]]
+}
+
+@test "a package that differs from the manifest is not booted" {
+	cp -r . "$BATS_TEST_TMPDIR/damaged"
+	echo >>"$(echo "$BATS_TEST_TMPDIR"/damaged/zenpmu-perf-*.rpm)"
+	PACKAGES=$BATS_TEST_TMPDIR/damaged RUN=true run ! "$PROJECT/scripts/vm"
+	says 'does not match its manifest'
+}
+
+@test "zenpmu-perf has its shell tests, and no file of the distribution's perf" {
+	run -0 rpm -qlp zenpmu-perf-*.rpm
+	says '/tests/shell/stat.sh$'
+	[[ $(grep -v '^/usr/lib/zenpmu' <<<"$output") == /usr/bin/zenpmu-perf ]]
+}
+
+@test "kernel-devel builds a module for the packaged kernel" {
+	unpack kernel-devel-*.rpm
+	cd "$BATS_TEST_TMPDIR"
+	mkdir module
+	printf '#include <linux/module.h>\nMODULE_LICENSE("GPL");\nMODULE_DESCRIPTION("test");\n' >module/empty.c
+	echo 'obj-m := empty.o' >module/Kbuild
+	make -C "$root/usr/src/kernels/$release" M="$PWD/module" modules
+	grep -aq "vermagic=$release " module/empty.ko
+}
+
+@test "the kernel installs into a scratch root, and asks for a boot entry (stand-in kernel-install)" {
+	unshare -r true || skip "no user namespaces here"
+	install -D "$(command -v busybox)" "$root/bin/sh"
+	printf '#!/bin/sh\necho "$@" >>/calls\n' >"$root/bin/kernel-install"
+	chmod +x "$root/bin/kernel-install"
+	unshare -r rpm --root "$root" -i --nodeps --oldpackage kernel-[0-9]*.x86_64.rpm
+	[[ -s $root/boot/vmlinuz-$release && -s $root/lib/modules/$release/modules.dep ]]
+	unshare -r rpm --root "$root" -e kernel
+	diff "$root/calls" - <<-EOF
+		add $release /lib/modules/$release/vmlinuz
+		remove $release
+	EOF
+}
+
+@test "the source RPM prepares the patched source" {
+	rpmbuild -rp --nodeps --quiet --define "_topdir $root" ./*.src.rpm
+	run -0 zenpmu status KERNEL="$root/BUILD/linux"
+	never_says missing
+	cmp config "$root/BUILD/linux/objects/.config"
+	[[ -z $(find "$root/BUILD/linux" -name '*.o' -o -name 'zenpmu-*') ]]
+}

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Probes of the core PMU, its model and the acceptance script.
+
+probe_a1() { zenpmu-verify A1; }
+probe_a1_tap() { zenpmu-verify --tap A1; }
+probe_a1_as_user() { as_user zenpmu-verify A1; }
+probe_a1_distribution_perf() { PERF=/host/perf zenpmu-verify A1; }
+probe_a1_no_perf() { PERF=/no/perf zenpmu-verify A1; }
+
+# What a kernel that mapped ref-cycles to the boosted clock would give.
+probe_a1_wrong_event() {
+	# shellcheck disable=SC2016
+	printf '#!/bin/bash\nexec perf "${@//ref-cycles/cpu-cycles}"\n' >/tmp/lying-perf
+	chmod +x /tmp/lying-perf
+	PERF=/tmp/lying-perf zenpmu-verify A1
+}
+
+# Debian's kernels refuse everything at level 3; the others treat it as 2.
+probe_a1_forbidden() {
+	local status=0
+	echo 3 >/proc/sys/kernel/perf_event_paranoid
+	as_user perf stat -e task-clock:u true &>/dev/null && echo 'level 3 forbids nothing'
+	as_user zenpmu-verify A1 || status=$?
+	echo 2 >/proc/sys/kernel/perf_event_paranoid
+	return $status
+}
+
+probe_event_files() {
+	cd "$PMUS/cpu/events" && grep . ./* | sed 's,^\./,,; s/:/ /'
+}
+
+probe_boot_log() { dmesg | grep 'Performance Events'; }
+
+probe_known_load() {
+	counts instructions:u,cycles:u,ref-cycles:u,stalled-cycles-frontend:u,r120:u ibs-workload spin 10000000
+	counts cache-references:u,cache-misses:u,branches:u,branch-misses:u,stalled-cycles-backend:u ibs-workload spin 10000000
+}
+
+probe_sampling() {
+	perf record -q -e ref-cycles:u \
+		-c 400000 -o /tmp/perf.data ibs-workload spin 20000000 >/dev/null
+	perf script -i /tmp/perf.data -F ip,dso | awk '/ibs-workload/ { ours++ } END { print "samples", NR; print "in_workload", ours }'
+}
+
+probe_global_control() { read_msr 0xc0000301; }
+
+probe_topology() {
+	local cpu
+	for cpu in /sys/devices/system/cpu/cpu[0-9]*; do
+		echo "${cpu##*/} socket $(<"$cpu/topology/physical_package_id")" \
+			"$(basename "$cpu"/node*) l3 $(<"$cpu/cache/index3/shared_cpu_list")" \
+			"threads $(<"$cpu/topology/thread_siblings_list")"
+	done
+}
+
+probe_last_cpu() {
+	counts ref-cycles:u taskset -c $(($(nproc) - 1)) ibs-workload spin 10000000
+}

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Runs inside the guest: what the probes share.
+
+PMUS=/sys/bus/event_source/devices
+
+as_user() {
+	setpriv --reuid=nobody --regid=65534 --clear-groups "$@"
+}
+
+# counts EVENTS COMMAND...: a line of name and count for each event.
+counts() {
+	perf stat -x, -o /tmp/counts -e "$1" -- "${@:2}" >/dev/null
+	awk -F, 'NF > 2 { print $3, $1 }' /tmp/counts
+}
+
+# read_msr ADDRESS [CPU]: in hex, or "fault".
+read_msr() {
+	dd if="/dev/cpu/${2:-0}/msr" bs=8 count=1 skip=$(($1)) iflag=skip_bytes 2>/dev/null |
+		od -An -tx8 | tr -d ' ' | grep . || echo fault
+}
+
+run_probes() {
+	local file name
+	for file in /host/*.sh; do
+		# shellcheck disable=SC1090
+		. "$file"
+	done
+	for name; do
+		echo "=== $name"
+		("probe_$name") 2>&1 | cat
+		echo "=== status ${PIPESTATUS[0]}"
+	done
+}

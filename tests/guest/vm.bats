@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# How a guest's output, status and failures reach the user.
+
+load ../lib/common
+load ../lib/guest
+
+@test "the command arrives as typed; output, errors and status come back apart" {
+	# shellcheck disable=SC2016
+	run -2 --separate-stderr zenpmu vm RUN='x="a  b"; echo "$x $(ls /sys/class/net 2>/dev/null)#"; echo oops >&2; exit 42'
+	[[ $output == 'a  b #' ]]
+	output=${stderr:-}
+	says '^oops$'
+	says 'Error 42'
+}
+
+@test "a guest that hangs is stopped, and the end of its log is shown" {
+	RUN='while :; do :; done' TIMEOUT=3 run -124 "$PROJECT/scripts/vm"
+	says 'did not finish within TIMEOUT=3 seconds'
+	says 'whole log is'
+}
+
+@test "a kernel warning fails a command that succeeded" {
+	RUN='echo "<2>WARNING: planted" >/dev/kmsg' run -125 "$PROJECT/scripts/vm"
+	says 'WARNING: planted'
+}
+
+@test "a guest that dies is not a success" {
+	RUN='reboot -f' run -125 "$PROJECT/scripts/vm"
+	says 'stopped before its command ended'
+}

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# One boot serves many tests: it runs named probes, and each test looks at one probe's output.
+# Every result is from the emulator.
+
+export KERNEL=$TEST_TREE
+
+# boot NAME "PROBE..." [VARIABLE=VALUE...], with the probe_* functions of guest/probes/.
+boot() {
+	local probes files
+	probes=("$PROJECT"/tests/guest/probes/*.sh)
+	files=$(IFS=: && echo "${probes[*]}")${FILES:+:$FILES}
+	env FILES="$files" RUN=". /host/run.sh && run_probes ${2//$'\n'/ }" "${@:3}" "$PROJECT/scripts/vm" \
+		>"$BATS_FILE_TMPDIR/$1.out"
+}
+
+# result BOOT PROBE: sets $output and $status as `run` does.
+result() {
+	output=$(sed -n "/^=== $2\$/,/^=== status/p" "$BATS_FILE_TMPDIR/$1.out")
+	echo "$output"
+	status=$(sed -n 's/^=== status //p' <<<"$output")
+	output=$(sed '/^=== /d' <<<"$output")
+	[[ $status ]]
+}
+
+# value KEY: what follows KEY on its line of $output.
+value() {
+	awk -v key="$1" '$1 == key { $1 = ""; print substr($0, 2); exit }' <<<"$output"
+}
+
+# near VALUE EXPECTED [TOLERANCE_PERCENT]
+near() {
+	in_range "$1" $(($2 * (100 - ${3:-1}) / 100)) $(($2 * (100 + ${3:-1}) / 100))
+}
+
+stock_has_ref_cycles() {
+	[[ $TEST_VERSION == 6.12.* ]]
+}

@@ -1,0 +1,216 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# status, apply and revert, on fixture trees.
+
+load ../lib/common
+load ../lib/trees
+
+setup() {
+	tree="$BATS_TEST_TMPDIR/my linux"
+	fixture_tree "$tree"
+}
+
+@test "a plain tree goes from missing to applied and back to the same bytes" {
+	before=$(snapshot "$tree")
+	run -0 zenpmu status KERNEL="$tree"
+	says '^event-map +missing'
+	[[ $(snapshot "$tree") == "$before" ]]
+	zenpmu apply KERNEL="$tree"
+	cmp "$PROJECT/$AMD/zen/event-map.c" "$tree/$AMD/zen/event-map.c"
+	cmp "$PROJECT/Kconfig.backport" "$tree/$AMD/zen/Kconfig"
+	run -0 zenpmu status KERNEL="$tree"
+	says '^event-map +applied'
+	zenpmu revert KERNEL="$tree"
+	[[ $(snapshot "$tree") == "$before" ]]
+}
+
+@test "a git tree gets one commit per patch, and revert gives back its HEAD" {
+	put_under_git "$tree"
+	before=$(git_snapshot "$tree")
+	zenpmu export KERNEL="$tree"
+	zenpmu apply KERNEL="$tree"
+	[[ $(git -C "$tree" log --reverse --format=%s | sed 1d) == "$(sed -n 's/^Subject: \[[^]]*\] //p' "$BUILD"/series/*.patch)" ]]
+	[[ -z $(git -C "$tree" status --porcelain --ignored) ]]
+	zenpmu revert KERNEL="$tree"
+	[[ $(git_snapshot "$tree") == "$before" ]]
+}
+
+@test "a second apply, and a revert with nothing applied, change nothing" {
+	run -0 zenpmu revert KERNEL="$tree"
+	says 'nothing to revert'
+	put_under_git "$tree"
+	zenpmu apply KERNEL="$tree"
+	before=$(git_snapshot "$tree")
+	run -0 zenpmu apply KERNEL="$tree"
+	says 'nothing to change'
+	[[ $(git_snapshot "$tree") == "$before" ]]
+}
+
+@test "a feature that the vendor has added is reported and skipped" {
+	printf '\t[PERF_COUNT_HW_REF_CPU_CYCLES] = 0x100000120,\n' >>"$tree/$AMD/core.c"
+	run -0 zenpmu apply KERNEL="$tree"
+	says '^event-map +already there'
+	[[ ! -e $tree/$AMD/zen/event-map.c ]]
+}
+
+@test "a conflict names patch, file and remedy, and applies no earlier patch" {
+	sed -i 's/num_possible_cpus/vendor_cpus/' "$tree/$AMD/core.c"
+	before=$(snapshot "$tree")
+	run ! zenpmu apply KERNEL="$tree"
+	says "patches/core/event-map.patch: does not fit $AMD/core.c"
+	says 'adapt its hook'
+	[[ $(snapshot "$tree") == "$before" ]]
+	run ! zenpmu status KERNEL="$tree"
+	says '^event-map +conflicting'
+}
+
+@test "context that differs only in white space is a conflict, whatever git's settings" {
+	sed -i 's/^\tif (num_possible_cpus/  if (num_possible_cpus/' "$tree/$AMD/core.c"
+	printf '[apply]\nignoreWhitespace = change\n' >"$BATS_TEST_TMPDIR/gitconfig"
+	GIT_CONFIG_GLOBAL=$BATS_TEST_TMPDIR/gitconfig run ! zenpmu apply KERNEL="$tree"
+	says 'does not fit'
+}
+
+@test "a stranger's file under one of our names is not overwritten" {
+	mkdir "$tree/$AMD/zen"
+	echo theirs >"$tree/$AMD/zen/event-map.c"
+	run ! zenpmu apply KERNEL="$tree"
+	says "does not fit $AMD/zen/event-map.c"
+	[[ $(<"$tree/$AMD/zen/event-map.c") == theirs ]]
+}
+
+@test "revert refuses to destroy an edit to one of our files" {
+	zenpmu apply KERNEL="$tree"
+	echo '/* mine */' >>"$tree/$AMD/zen/event-map.c"
+	before=$(snapshot "$tree")
+	run ! zenpmu revert KERNEL="$tree"
+	says "$AMD/zen/event-map.c was edited after"
+	[[ $(snapshot "$tree") == "$before" ]]
+}
+
+@test "revert refuses to drop a commit of ours that was amended" {
+	put_under_git "$tree"
+	zenpmu apply KERNEL="$tree"
+	echo mine >>"$tree/Kbuild"
+	git -C "$tree" commit -qa --amend --no-edit
+	run ! zenpmu revert KERNEL="$tree"
+	says 'was amended.*Kbuild'
+	grep -q mine "$tree/Kbuild"
+}
+
+@test "revert keeps later commits, also in a hooked file, and apply works after it" {
+	put_under_git "$tree"
+	cp "$tree/$AMD/core.c" "$BATS_TEST_TMPDIR/expect"
+	zenpmu apply KERNEL="$tree"
+	sed -i '1i /* later */' "$tree/$AMD/core.c" "$BATS_TEST_TMPDIR/expect"
+	git -C "$tree" commit -qam later
+	later=$(git -C "$tree" rev-parse HEAD)
+	zenpmu revert KERNEL="$tree"
+	cmp "$BATS_TEST_TMPDIR/expect" "$tree/$AMD/core.c"
+	git -C "$tree" merge-base --is-ancestor "$later" HEAD
+	[[ ! -e $tree/$AMD/zen && -z $(git -C "$tree" status --porcelain) ]]
+	zenpmu apply KERNEL="$tree"
+	run -0 zenpmu status KERNEL="$tree"
+	says '^event-map +applied'
+}
+
+@test "commits that a remote has are reverted, not dropped" {
+	put_under_git "$tree"
+	zenpmu apply KERNEL="$tree"
+	git clone -q "$tree" "$BATS_TEST_TMPDIR/clone"
+	zenpmu revert KERNEL="$BATS_TEST_TMPDIR/clone"
+	git -C "$BATS_TEST_TMPDIR/clone" merge-base --is-ancestor origin/HEAD HEAD
+	[[ ! -e $BATS_TEST_TMPDIR/clone/$AMD/zen ]]
+}
+
+newer_series_replaces_older() {
+	local before
+	before=$(git_snapshot "$tree")
+	zenpmu apply KERNEL="$tree"
+	use_project_copy
+	echo 9.9.9 >"$PROJECT/VERSION"
+	echo '/* newer */' >>"$PROJECT/$AMD/zen/event-map.c"
+	sed -i '/^Adds: .*event-map.h/d' "$PROJECT/patches/core/event-map.patch"
+	run -0 zenpmu status KERNEL="$tree"
+	says '^event-map +outdated'
+	zenpmu apply KERNEL="$tree"
+	grep -q newer "$tree/$AMD/zen/event-map.c"
+	[[ ! -e $tree/$AMD/zen/event-map.h ]]
+	zenpmu revert KERNEL="$tree"
+	[[ $(git_snapshot "$tree") == "$before" ]]
+}
+
+@test "a newer series replaces an older one in a plain tree" {
+	newer_series_replaces_older
+}
+
+@test "a newer series replaces an older one in a git tree" {
+	put_under_git "$tree"
+	newer_series_replaces_older
+}
+
+@test "a record in a later format is refused, not guessed at" {
+	zenpmu apply KERNEL="$tree"
+	sed -i 's/ format=1 / format=2 /' "$tree"/.zenpmu/applied/*
+	run ! zenpmu revert KERNEL="$tree"
+	says "format '2'"
+}
+
+@test "uncommitted edits are refused in the files touched, and kept elsewhere" {
+	put_under_git "$tree"
+	sed -i '1i /* mine */' "$tree/$AMD/core.c"
+	echo staged >>"$tree/Kbuild"
+	git -C "$tree" add Kbuild
+	before=$(git_snapshot "$tree")
+	run ! zenpmu apply KERNEL="$tree"
+	says "$AMD/core.c has uncommitted edits"
+	[[ $(git_snapshot "$tree") == "$before" ]]
+	git -C "$tree" checkout -q "$AMD/core.c"
+	zenpmu apply KERNEL="$tree"
+	[[ $(git -C "$tree" status --porcelain) == 'M  Kbuild' ]]
+}
+
+@test "a plain tree inside another repository makes no commit there" {
+	put_under_git "$BATS_TEST_TMPDIR"
+	zenpmu apply KERNEL="$tree"
+	[[ -f $tree/$AMD/zen/event-map.c && $(git -C "$tree" rev-list --count HEAD) == 1 ]]
+}
+
+@test "a committer without a git identity can apply" {
+	put_under_git "$tree"
+	unset GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL EMAIL
+	git -C "$tree" config user.useConfigOnly true
+	zenpmu apply KERNEL="$tree"
+	[[ $(git -C "$tree" log -1 --format=%cn) == zenpmu ]]
+}
+
+@test "what is not a supported kernel tree is refused with the cause" {
+	run ! zenpmu apply KERNEL="$tree/arch"
+	says 'not a Linux source tree'
+	sed -i 's/^PATCHLEVEL = 6/PATCHLEVEL = 8/' "$tree/Makefile"
+	run ! zenpmu apply KERNEL="$tree"
+	says 'Linux 6.8.26, which is not supported'
+	sed -i 's/$/\r/' "$tree/Makefile"
+	run ! zenpmu apply KERNEL="$tree"
+	says CRLF
+}
+
+@test "a second run on the same tree is refused" {
+	run ! flock "$tree" make -s -C "$PROJECT" apply KERNEL="$tree"
+	says 'another zenpmu run'
+	[[ ! -e $tree/$AMD/zen ]]
+}
+
+@test "make and the shell leave a path with their special characters alone" {
+	# shellcheck disable=SC2016
+	odd=$BATS_TEST_TMPDIR/'$(shell false) `x` '\''"#;*'
+	mv "$tree" "$odd"
+	zenpmu apply KERNEL="$odd"
+	[[ -f $odd/$AMD/zen/event-map.c ]]
+}
+
+@test "status says when bypassed code is not the code that was reviewed" {
+	printf '\t[PERF_COUNT_HW_CPU_CYCLES] = 0x0077,\n' >>"$tree/$AMD/core.c"
+	run -0 zenpmu status KERNEL="$tree"
+	says '^Not reviewed: event-map'
+}

@@ -1,0 +1,118 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# What `make rpm` and `make vm` find before they compile, on a fixture tree.
+
+load ../lib/common
+load ../lib/trees
+
+setup() {
+	export ZENPMU_CACHE=$BATS_TEST_TMPDIR/cache KERNEL=$BATS_TEST_TMPDIR/linux
+	config=$BATS_TEST_TMPDIR/config
+	fixture_tree "$KERNEL"
+	printf 'CONFIG_%s=y\n' X86_64 PERF_EVENTS CPU_SUP_AMD >"$config"
+	free_gib 100
+}
+
+free_gib() {
+	stand_in df <<<"echo; echo disk 0 0 $(($1 << 20))"
+}
+
+# The name of the kernel depends on every line of the config that counts.
+planned_release() {
+	zenpmu rpm CONFIG="$1" DRY_RUN=1 2>&1 | grep -oE '6\.6\.26-zenpmu\S+'
+}
+
+@test "every trap is reported in one run, and nothing is built" {
+	printf '%s\n' 'CONFIG_SYSTEM_TRUSTED_KEYS="certs/rhel.pem"' 'CONFIG_MODULE_SIG_KEY="/no/key.pem"' \
+		CONFIG_DEBUG_INFO=y CONFIG_DEBUG_INFO_BTF=y >>"$config"
+	mkdir "$BATS_TEST_TMPDIR/few"
+	ln -s /usr/bin/* "$BATS_TEST_TMPDIR/few"
+	rm "$BATS_TEST_TMPDIR"/few/{pahole,flex,rpmbuild}
+	PATH=$BATS_TEST_TMPDIR/few
+	free_gib 20
+	run ! zenpmu rpm CONFIG="$config" CC=no-such-cc NO_JEVENTS=1
+	says 'packages are missing: flex rpm '
+	says 'SYSTEM_TRUSTED_KEYS names certs/rhel.pem'
+	says 'MODULE_SIG_KEY names /no/key.pem'
+	says 'DEBUG_INFO_BTF needs the program pahole'
+	says '20 GiB free and this build needs 35'
+	says "compiler 'no-such-cc' does not run"
+	says NO_JEVENTS
+	[[ ! -e $ZENPMU_CACHE/work ]]
+}
+
+@test "the signing key that Kbuild generates, and a certificate that exists, are no traps" {
+	printf '%s\n' 'CONFIG_SYSTEM_TRUSTED_KEYS="vendor.pem"' 'CONFIG_MODULE_SIG_KEY="certs/signing_key.pem"' >>"$config"
+	touch "$KERNEL/vendor.pem"
+	zenpmu rpm CONFIG="$config" DRY_RUN=1
+}
+
+@test "a config gives the same build with CRLF, a BOM, blank lines or gzip" {
+	expect=$(planned_release "$config")
+	{ printf '\xef\xbb\xbf' && sed 's/$/ \r\n\r/' "$config"; } >"$config.dos"
+	gzip -k "$config.dos"
+	[[ $(planned_release "$config.dos") == "$expect" ]]
+	[[ $(planned_release "$config.dos.gz") == "$expect" ]]
+}
+
+@test "another config, source or series gives another release" {
+	first=$(planned_release "$config")
+	echo CONFIG_SMP=y >>"$config"
+	second=$(planned_release "$config")
+	echo change >>"$KERNEL/Kbuild"
+	third=$(planned_release "$config")
+	use_project_copy
+	echo >>"$PROJECT/$AMD/zen/event-map.c"
+	[[ $(printf '%s\n' "$first" "$second" "$third" "$(planned_release "$config")" | sort -u | grep -c .) == 4 ]]
+}
+
+@test "applying the series first does not change what is built" {
+	expect=$(planned_release "$config")
+	zenpmu apply
+	[[ $(planned_release "$config") == "$expect" ]]
+}
+
+@test "a config that cannot serve is refused with the cause" {
+	run ! zenpmu rpm CONFIG="$config.none"
+	says 'cannot read the kernel config'
+	iconv -t UTF-16 "$config" >"$config.16"
+	run ! zenpmu rpm CONFIG="$config.16"
+	says 'ASCII or UTF-8'
+	gzip <"$config" | head -c 30 >"$config.gz"
+	run ! zenpmu rpm CONFIG="$config.gz"
+	says 'damaged gzip'
+	run ! zenpmu rpm CONFIG=/dev/zero
+	says '16 MiB or more'
+	sed -i /CPU_SUP_AMD/d "$config"
+	run ! zenpmu rpm CONFIG="$config"
+	says 'does not set CONFIG_CPU_SUP_AMD'
+}
+
+@test "with KERNEL and no CONFIG, the running kernel's config is used" {
+	run zenpmu rpm DRY_RUN=1
+	says "(/boot/config-|/lib/modules/)$(uname -r | sed 's/+/./g')|/proc/config.gz"
+}
+
+@test "a cache path that Kbuild cannot take is refused at once" {
+	ZENPMU_CACHE="$BATS_TEST_TMPDIR/a b" run ! zenpmu rpm CONFIG=guest
+	says 'Kbuild cannot take the cache path'
+}
+
+@test "a failed build shows the first real error and the log" {
+	printf '%s\n' '%:' '	@echo "a.c:1:1: warning: noise"; echo "a.c:2:1: error: the cause"; seq 50; false' 'Makefile: ;' \
+		>>"$KERNEL/Makefile"
+	run ! zenpmu rpm CONFIG=guest
+	says 'error: the cause'
+	never_says '^50$'
+	says "The whole log is $ZENPMU_CACHE/work/.*\.log"
+}
+
+@test "an impossible machine is refused before anything is built" {
+	run ! "$PROJECT/scripts/vm" --what
+	CPU=zen9 SOCKETS=x FILES=/no/file run ! "$PROJECT/scripts/vm"
+	says 'CPU= takes one of'
+	says 'SOCKETS= takes a number'
+	says '/no/file is not a file'
+	SOCKETS=8 CORES=9 run ! "$PROJECT/scripts/vm"
+	says 'at most 64 CPUs'
+}

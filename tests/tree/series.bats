@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The series against the real files of the kernel under test.
+
+load ../lib/common
+load ../lib/trees
+
+setup() {
+	tree=$BATS_TEST_TMPDIR/linux
+	real_tree "$tree"
+	zenpmu export KERNEL="$tree"
+	series=("$BUILD"/series/*.patch)
+}
+
+needs_patches() {
+	[[ -e ${series[0]} ]] || skip "Linux $TEST_VERSION has every feature already"
+}
+
+@test "status knows the tree, and has reviewed what it bypasses" {
+	run -0 zenpmu status KERNEL="$tree"
+	if [[ $TEST_VERSION == 6.12.* ]]; then says '^event-map +already there'; else says '^event-map +missing'; fi
+	never_says 'Not reviewed'
+}
+
+@test "status names exactly the stable fixes that this release lacks" {
+	run -0 zenpmu status KERNEL="$tree"
+	expect=''
+	if [[ $TEST_VERSION == 6.6.* ]]; then
+		expect=$(awk -F'\t+' -v have="${TEST_VERSION##*.}" '!/^#/ && ($2 == "-" || substr($2, 5) + 0 > have) { print $3 }' \
+			"$PROJECT/patches/fixes")
+	fi
+	diff <(echo "$expect") <(grep -o 'perf/x86/amd.*' <<<"$output" || echo)
+}
+
+@test "a fix that is taken out of the tree is reported" {
+	sed -i '/kernel_ip(.*from)/d' "$tree/$AMD/lbr.c"
+	run -0 zenpmu status KERNEL="$tree"
+	says 'in 6.6.145 .*CVE-2026-80602'
+}
+
+@test "git am, git apply and patch -F0 give what make apply gives" {
+	needs_patches
+	for way in am apply patch; do cp -a "$tree" "$tree-$way"; done
+	zenpmu apply KERNEL="$tree"
+	put_under_git "$tree-am"
+	git -C "$tree-am" am "${series[@]}"
+	git -C "$tree-apply" apply "${series[@]}"
+	for file in "${series[@]}"; do patch -d "$tree-patch" -p1 -F0 --no-backup-if-mismatch <"$file"; done
+	rm -r "$tree/.zenpmu"
+	for way in am apply patch; do
+		diff <(snapshot "$tree") <(snapshot "$tree-$way")
+		run -0 zenpmu status KERNEL="$tree-$way"
+		never_says 'missing|outdated'
+	done
+	zenpmu revert KERNEL="$tree-am"
+	[[ $(git -C "$tree-am" rev-list --count HEAD) == 1 ]]
+	run ! zenpmu revert KERNEL="$tree-patch"
+	says 'git apply -R'
+}
+
+@test "the exported series passes checkpatch" {
+	needs_patches
+	cd "$TEST_TREE"
+	scripts/checkpatch.pl --no-signoff -q "${series[@]}"
+}
+
+@test "only SIGNOFF=1 adds a Signed-off-by, the user's own" {
+	needs_patches
+	run ! grep Signed-off-by "${series[@]}"
+	zenpmu export KERNEL="$tree" SIGNOFF=1
+	[[ $(grep -cx 'Signed-off-by: Tester <tester@example.invalid>' "${series[0]}") == 1 ]]
+}
+
+@test "the export without a tree is the one for stock 6.6" {
+	[[ $TEST_VERSION == 6.6.* ]] || skip "needs KERNEL= with a 6.6 tree"
+	BUILD=$BATS_TEST_TMPDIR/stock zenpmu export
+	diff -r "$BUILD/series" "$BATS_TEST_TMPDIR/stock/series"
+}
+
+@test "refresh from an unedited tree changes no byte, and revert none either" {
+	needs_patches
+	use_project_copy
+	project_before=$(snapshot "$PROJECT")
+	tree_before=$(snapshot "$tree")
+	zenpmu apply KERNEL="$tree"
+	zenpmu refresh KERNEL="$tree"
+	[[ $(snapshot "$PROJECT") == "$project_before" ]]
+	zenpmu revert KERNEL="$tree"
+	[[ $(snapshot "$tree") == "$tree_before" ]]
+}
