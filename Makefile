@@ -44,11 +44,11 @@ verify: tools ## run the acceptance checks on this machine; TAP=1 gives TAP
 test: ## test on Debian's 6.1 and 6.12, or on KERNEL=; TESTS= picks files
 test-full: ## also run the slow tests, and those against mainline
 test test-full:
-	@scripts/setup base build rpm extra vm test
+	@scripts/setup base build rpm extra vm test checkpatch
 	@tests/run $(if $(filter test-full,$@),--full)
 
 lint: ## check style and types
-	@scripts/setup base build extra lint
+	@scripts/setup base build extra lint checkpatch
 	@scripts/lint
 
 clean: ## remove build/; the cache stays

@@ -29,7 +29,7 @@ plan_build() {
 		die "Kbuild cannot take the cache path '$CACHE'" "Set ZENPMU_CACHE= to a path of letters, digits and ._+- only."
 	plan_stage
 	compiler=${CC:-gcc}
-	check_needs build "$@"
+	check_needs "$@"
 	compiler_version=$($compiler --version 2>/dev/null | sed -n 1p) || problem "the compiler '$compiler' does not run"
 	[[ $JOBS =~ ^[1-9][0-9]*$ ]] || problem "JOBS= takes a positive number"
 	[[ -z ${NO_JEVENTS:-} ]] || problem "NO_JEVENTS would build a perf without event tables: unset it"
@@ -53,13 +53,16 @@ step() {
 	# The object directory is a child of the source, so all paths are relative and ccache can
 	# serve one tree with the objects of another.
 	(cd "$STAGE" && OBJECTS=$1 LOCALVERSION=$localversion JOBS=$JOBS CC=$(with_ccache "$compiler") \
-		CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 "$STEPS" "${@:2}")
+	CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 "$STEPS" "${@:2}")
 }
 
 write_config() {
 	mkdir -p "$STAGE/$1"
 	rm -f "$STAGE/$1/.config"
-	! is_built_in_config || step "$1" make tinyconfig || return
+	if is_built_in_config; then
+		# tinyconfig says no to our options too; they are to get their defaults.
+		step "$1" make tinyconfig && sed -i /_AMD_ZEN/d "$STAGE/$1/.config" || return
+	fi
 	cat "$WANTED_CONFIG" - >>"$STAGE/$1/.config" <<<'# CONFIG_LOCALVERSION_AUTO is not set'
 	step "$1" make olddefconfig
 }

@@ -112,6 +112,7 @@ check_final_config() {
 		! grep -q '^CONFIG_DEBUG_INFO_BTF=' "$SCRATCH/lost" ||
 			problem "CONFIG_DEBUG_INFO_BTF was dropped, and BPF tools need it: is pahole too old?"
 	fi
+	sed -nE 's/^# (\w+_AMD_ZEN\w+) is not set/zenpmu: the config turns \1 off/p' "$1" >&2
 	check_required_options "$1" "the resulting config"
 	[[ $(config_value PERF_EVENTS_AMD_UNCORE "$1") ]] ||
 		problem "the resulting config does not set CONFIG_PERF_EVENTS_AMD_UNCORE"

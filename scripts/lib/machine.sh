@@ -31,7 +31,7 @@ check_machine() {
 # Time follows the instruction count, so a count means the same on a busy host. Fast string
 # instructions are off because TCG then copies memory a byte at a time.
 describe_machine() {
-	local node nodes=$((SOCKETS * NODES)) idle=off
+	local node place nodes=$((SOCKETS * NODES)) idle=off
 	[[ ${RUN:-} ]] || idle=on
 	machine=(-M 'q35,sata=off,smbus=off,i8042=off' -global apic.vapic=off -accel 'tcg,thread=single' -nodefaults -nic none
 		-display none -no-reboot -L /usr/share/seabios -L "${qemu%/*}"
@@ -41,8 +41,10 @@ describe_machine() {
 		-m "$((nodes * NODE_MIB))M"
 		-device "zen-pmu,generation=${CPU#zen},visible=$([[ $PMU == visible ]] && echo on || echo off)")
 	for ((node = 0; node < nodes; node++)); do
+		place=socket-id=$((node / NODES))
+		((NODES == 1)) || place+=,die-id=$((node % NODES))
 		machine+=(-object "memory-backend-ram,id=node$node,size=${NODE_MIB}M" -numa "node,nodeid=$node,memdev=node$node"
-			-numa "cpu,node-id=$node,socket-id=$((node / NODES)),die-id=$((node % NODES))")
+			-numa "cpu,node-id=$node,$place")
 	done
 }
 
@@ -61,6 +63,7 @@ boot() {
 		exec </dev/null
 	fi
 	console_log=$BUILD/console.log
+	: >"$console_log"
 	describe_machine
 	machine+=(-kernel "$1" -initrd "$2" -chardev "$terminal"
 		-serial "file:$console_log" -serial chardev:out -serial "file:$SCRATCH/errors" -serial "file:$SCRATCH/status"

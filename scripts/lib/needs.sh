@@ -7,19 +7,19 @@ package_manager() {
 }
 
 require_programs() {
-	local program
+	local program problems=()
 	for program; do
 		command -v "$program" >/dev/null || problem "$program is not installed"
 	done
 	stop_on_problems "programs are missing; 'make setup' installs them"
 }
 
-# is_installed WHAT: a program, a C header, or a file by its full path.
 is_installed() {
 	case $1 in
 	/*) [[ -e $1 ]] ;;
 	*.h) gcc -E -include "$1" -xc /dev/null &>/dev/null ;;
 	*.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
+	*.py) /usr/bin/python3 -c "import ${1%.py}" 2>/dev/null ;;
 	*) PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null ;;
 	esac
 }

@@ -13,6 +13,8 @@ PLAN=$SCRATCH/plan
 
 # Lines for the user, each naming a patch, a file and the way out.
 conflicts=()
+# By patch: missing, applied, outdated, conflicting, or why it is not chosen.
+declare -A state
 # Set if patches of ours were found by their content alone.
 applied_by_hand=''
 

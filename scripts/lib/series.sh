@@ -2,8 +2,15 @@
 # shellcheck shell=bash
 # Reads patches/series, and joins a stored patch with its whole files into an ordinary one.
 
-# shellcheck source=patches/probes.sh
-. "$ROOT/patches/probes.sh"
+AMD=arch/x86/events/amd
+
+# Probes ask a tree's code, through tree_has and tree_text: version numbers and commit subjects
+# prove nothing in a vendor tree. Those that hold for stock 6.6.y also add themselves here.
+TRUE_FOR_STOCK=()
+for probes in "$ROOT"/patches/probes/*.sh; do
+	# shellcheck source=/dev/null
+	. "$probes"
+done
 
 AUTHOR='zenpmu <zenpmu@zenpmu.invalid>'
 # Of everything that is left in a user's tree: commit trailers, the record and the journal.
@@ -27,7 +34,7 @@ load_series() {
 
 # probe NAME: asks $tree, or answers for stock 6.6.y if there is none.
 probe() {
-	declare -F "$1" >/dev/null || die "patches/probes.sh has no probe $1"
+	declare -F "$1" >/dev/null || die "patches/probes/ has no probe $1"
 	if [[ ${tree:-} ]]; then
 		"$1"
 	else

@@ -18,14 +18,14 @@ require_supported_version() {
 
 # unpack_tarball FILE DIR
 unpack_tarball() {
-	local top
+	local entries
 	say "unpacking ${1##*/}"
 	mkdir "$2/unpacked"
 	tar -xf "$(realpath -- "$1")" -C "$2/unpacked" --no-same-owner ||
 		die "cannot unpack $1" "Is it a whole tar archive, and is there room in $CACHE?"
-	top=("$2"/unpacked/*)
-	((${#top[@]} == 1)) || top=("$2/unpacked")
-	mv "${top[0]}" "$2/linux"
+	entries=("$2"/unpacked/*)
+	((${#entries[@]} == 1)) || entries=("$2/unpacked")
+	mv "${entries[0]}" "$2/linux"
 	rm -rf "$2/unpacked"
 }
 
@@ -93,7 +93,7 @@ resolve_ref() {
 from_debian() {
 	local version
 	require_programs apt-get dpkg-deb xz
-	open_suite
+	open_suite ""
 	for version in $1; do
 		private_apt download --print-uris "linux-source-$version" &>/dev/null || continue
 		say "downloading linux-source-$version"

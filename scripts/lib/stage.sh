@@ -15,7 +15,7 @@ plan_stage() {
 	WORK=$CACHE/work/$(short_sum <<<"$tree")
 	STAGE=$WORK/linux
 	base_sum=$({
-		(cd "$tree" && find . \( -name .git -o -name $RECORD \) -prune -o ! -type d -printf '%P\t%s %T@\n') |
+		(cd "$tree" && find . \( -name .git -o -name "$RECORD" \) -prune -o ! -type d -printf '%P\t%s %T@\n') |
 			awk -F'\t' 'NR == FNR { planned[$0]; next } !($1 in planned)' "$PLAN/paths" - | sort
 		content_sums "$PLAN/base" .
 	} | short_sum)
@@ -71,10 +71,10 @@ close_stage() {
 
 # mrproper would also take our objects, so they step aside.
 clean_stage() {
-	local objects=("$STAGE"/zenpmu-*)
-	((${#objects[@]} == 0)) || mv "${objects[@]}" "$WORK"
+	local kept=("$STAGE"/zenpmu-*)
+	((${#kept[@]} == 0)) || mv "${kept[@]}" "$WORK"
 	make -C "$STAGE" mrproper || return
-	((${#objects[@]} == 0)) || mv "$WORK"/zenpmu-* "$STAGE"
+	((${#kept[@]} == 0)) || mv "$WORK"/zenpmu-* "$STAGE"
 }
 
 # pack_base FILE: the source without the series. A signing key in the tree must not travel.

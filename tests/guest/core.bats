@@ -51,9 +51,9 @@ setup_file() {
 	result off event_files
 	[[ $output == "$expect" ]]
 	result off boot_log
-	never_says zenpmu
+	never_says 'event map'
 	result zen4 boot_log
-	stock_has_ref_cycles || says 'zenpmu event map for Zen 4'
+	stock_has_ref_cycles || says 'zenpmu: event map for Zen 4'
 }
 
 @test "on Zen 3, A1 is a skip with the reason, and the run is no success" {

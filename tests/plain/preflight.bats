@@ -28,7 +28,7 @@ planned_release() {
 	mkdir "$BATS_TEST_TMPDIR/few"
 	ln -s /usr/bin/* "$BATS_TEST_TMPDIR/few"
 	rm "$BATS_TEST_TMPDIR"/few/{pahole,flex,rpmbuild}
-	PATH=$BATS_TEST_TMPDIR/few
+	export PATH=$BATS_TEST_TMPDIR/few
 	free_gib 20
 	run ! zenpmu rpm CONFIG="$config" CC=no-such-cc NO_JEVENTS=1
 	says 'packages are missing: flex rpm '

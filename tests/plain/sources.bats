@@ -113,7 +113,7 @@ without_apt() {
 	mkdir no-apt
 	ln -s /usr/bin/* no-apt
 	rm no-apt/apt*
-	PATH=$PWD/no-apt
+	export PATH=$PWD/no-apt
 }
 
 @test "without KERNEL, a dnf machine uses its kernel source package (stand-in dnf)" {

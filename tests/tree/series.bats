@@ -61,7 +61,7 @@ needs_patches() {
 @test "the exported series passes checkpatch" {
 	needs_patches
 	cd "$TEST_TREE"
-	scripts/checkpatch.pl --no-signoff -q "${series[@]}"
+	PATH=/usr/bin:$PATH scripts/checkpatch.pl --no-signoff -q "${series[@]}"
 }
 
 @test "only SIGNOFF=1 adds a Signed-off-by, the user's own" {

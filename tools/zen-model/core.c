@@ -29,7 +29,8 @@ FIELD(CONTROL, HOST_ONLY, 41, 1)
 static unsigned int rate_of(const struct zen_cpu *cpu, int index)
 {
 	uint64_t control = cpu->core.counters[index].control;
-	unsigned int event = FIELD_EX64(control, CONTROL, EVENT_HIGH) << R_CONTROL_EVENT_LOW_LENGTH |
+	unsigned int event = FIELD_EX64(control, CONTROL, EVENT_HIGH)
+				     << R_CONTROL_EVENT_LOW_LENGTH |
 			     FIELD_EX64(control, CONTROL, EVENT_LOW);
 
 	if (!(control & R_CONTROL_ENABLE_MASK) || !(cpu->core.global_control & BIT(index)))

@@ -30,7 +30,7 @@ probe_event_files() {
 	cd "$PMUS/cpu/events" && grep . ./* | sed 's,^\./,,; s/:/ /'
 }
 
-probe_boot_log() { dmesg | grep 'Performance Events'; }
+probe_boot_log() { dmesg | grep -E 'zenpmu:|Performance Events'; }
 
 probe_known_load() {
 	counts instructions:u,cycles:u,ref-cycles:u,stalled-cycles-frontend:u,r120:u ibs-workload spin 10000000

@@ -74,7 +74,13 @@ void __init zen_event_map_init(void)
 			select_by_id[event->id] = select_value(event);
 	}
 	x86_pmu.event_map = zen_event_map;
-
-	/* The caller is in the middle of its "Performance Events:" line. */
-	pr_cont("zenpmu event map for Zen %u, ", generation);
 }
+
+/* Later, because only then is it known that there is a PMU. */
+static int __init zen_event_map_announce(void)
+{
+	if (x86_pmu.event_map == zen_event_map)
+		pr_info("zenpmu: event map for Zen %u\n", zen_generation());
+	return 0;
+}
+arch_initcall(zen_event_map_announce);

@@ -1,26 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Questions about a kernel tree, answered from its code: version numbers and commit subjects
-# prove nothing in a vendor tree. `tree_has FILE REGEX` and `tree_text FILE` see the tree as it
-# is without this series.
-
-AMD=arch/x86/events/amd
-
-# The probes that hold for stock 6.6.y, for an export without a tree.
-# shellcheck disable=SC2034
-TRUE_FOR_STOCK=()
-
-has_ref_cycles() {
-	tree_has $AMD/core.c '^\s*\[PERF_COUNT_HW_REF_CPU_CYCLES\]\s*=\s*0x100000120'
-}
-
-# bypassed_FEATURE prints the code that no longer runs with the feature; see the file "reviewed".
-
-bypassed_event_map() {
-	tree_text $AMD/core.c | sed -nE '/^\s*\[PERF_COUNT_HW_\w+\]\s*=/p'
-}
-
-# The probes of the file "fixes".
+# The probes of patches/fixes.
 
 function_text() {
 	tree_text "$1" | sed -n "/^[a-z].*[ *]$2(/,/^}/p"
