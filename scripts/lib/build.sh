@@ -43,7 +43,7 @@ plan_build() {
 	localversion=-zenpmu$SERIES_VERSION
 	[[ ${SERIES:-on} == on ]] || localversion=-stock
 	# perf counts too: the release also names its package.
-	localversion+=.$(cat - "$WANTED_CONFIG" <<<"$recipe $kernel_sum $perf_sum" | short_sum)
+	localversion+=.$(cat - "$WANTED_CONFIG" <<<"$recipe $kernel_sum $perf_sum $(declare -f write_config)" | short_sum)
 	kernel_root=$CACHE/kernels/$kernel_version$localversion
 	perf_root=$CACHE/perf/$kernel_version-$(short_sum <<<"$recipe $perf_sum")
 }
