@@ -61,6 +61,7 @@ unpack() {
 @test "the kernel installs into a scratch root, and asks for a boot entry (stand-in kernel-install)" {
 	unshare -r true || skip "no user namespaces here"
 	install -D "$(command -v busybox)" "$root/bin/sh"
+	mkdir "$root/dev"
 	printf '#!/bin/sh\necho "$@" >>/calls\n' >"$root/bin/kernel-install"
 	chmod +x "$root/bin/kernel-install"
 	unshare -r rpm --root "$root" -i --nodeps --oldpackage kernel-[0-9]*.x86_64.rpm
