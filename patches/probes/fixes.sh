@@ -7,37 +7,37 @@ function_text() {
 }
 
 spares_dead_cpu() {
-	[[ $(function_text $AMD/core.c amd_pmu_cpu_dead) != *amd_pmu_cpu_reset* ]]
+	[[ $(function_text "$AMD/core.c" amd_pmu_cpu_dead) != *amd_pmu_cpu_reset* ]]
 }
 
 freezes_if_offered() {
-	tree_has $AMD/lbr.c LBR_PMC_FREEZE
+	tree_has "$AMD/lbr.c" LBR_PMC_FREEZE
 }
 
 knows_erratum_1452() {
-	tree_has $AMD/lbr.c 'split\.reserved'
+	tree_has "$AMD/lbr.c" 'split\.reserved'
 }
 
 warns_once_per_bit() {
-	! tree_has $AMD/core.c 'WARN_ON\(status > 0\)'
+	! tree_has "$AMD/core.c" 'WARN_ON\(status > 0\)'
 }
 
 checks_throttled_event() {
-	tree_has $AMD/core.c 'if \(!?cpuc->events\[idx\]\)'
+	tree_has "$AMD/core.c" 'if \(!?cpuc->events\[idx\]\)'
 }
 
 lbr_hides_kernel_source() {
-	tree_has $AMD/lbr.c 'kernel_ip\(.*from\)'
+	tree_has "$AMD/lbr.c" 'kernel_ip\(.*from\)'
 }
 
 brs_hides_kernel_source() {
-	tree_has $AMD/brs.c 'kernel_ip\(from\)'
+	tree_has "$AMD/brs.c" 'kernel_ip\(from\)'
 }
 
 always_claims_late_nmi() {
-	[[ $(function_text $AMD/core.c amd_core_pmu_init) != *PERFCTR_CORE*perf_nmi_window* ]]
+	[[ $(function_text "$AMD/core.c" amd_core_pmu_init) != *PERFCTR_CORE*perf_nmi_window* ]]
 }
 
 svm_reload_spares_brs() {
-	! function_text $AMD/core.c amd_pmu_reload_virt | grep -E '\samd_pmu_enable_all\(' >/dev/null
+	[[ $(function_text "$AMD/core.c" amd_pmu_reload_virt) != *$'\t\t'amd_pmu_enable_all* ]]
 }

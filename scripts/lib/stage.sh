@@ -45,15 +45,20 @@ update_stage() {
 		say "copying $tree to $STAGE"
 		rm -f "$WORK"/base-*
 		unstaged_patterns >"$SCRATCH/unstaged"
-		rsync -rlpc --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$STAGE"
+		rsync -rlpc --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$STAGE" >/dev/null
 	fi
 	touch "$WORK/planned"
-	sort -u "$PLAN/paths" "$WORK/planned" | while IFS= read -r path; do
-		if [[ ! -e $PLAN/new/$path ]]; then
-			rm -f "$STAGE/$path"
-			# perf turns every directory of event tables into code, even an empty one.
-			[[ ! -d $STAGE/${path%/*} ]] || rmdir --ignore-fail-on-non-empty "$STAGE/${path%/*}"
-		fi
+	{
+		cat "$PLAN/paths"
+		# What only an earlier series had; rsync has restored the files that it changed.
+		grep -vxFf "$PLAN/paths" "$WORK/planned" | while IFS= read -r path; do
+			[[ -e $tree/$path ]] || echo "$path"
+		done || true
+	} | while IFS= read -r path; do
+		[[ ! -e $PLAN/new/$path ]] || continue
+		rm -f "$STAGE/$path"
+		# perf turns every directory of event tables into code, even an empty one.
+		[[ ! -d $STAGE/${path%/*} ]] || rmdir --ignore-fail-on-non-empty "$STAGE/${path%/*}"
 	done
 	cp "$PLAN/paths" "$WORK/planned"
 	rsync -rlpc "$PLAN/new/" "$STAGE"
