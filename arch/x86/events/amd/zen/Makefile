@@ -3,3 +3,12 @@
 
 obj-$(CONFIG_PERF_EVENTS_AMD_ZEN)		+= zen/cmdline.o
 obj-$(CONFIG_PERF_EVENTS_AMD_ZEN_EVENT_MAP)	+= zen/event-map.o
+obj-$(CONFIG_PERF_EVENTS_AMD_ZEN_IBS)		+= $(addprefix zen/ibs/, \
+	memory.o open.o period.o pmu.o privacy.o sample.o sysfs.o unit.o)
+
+# The probes behind compat.h: $(call zen-probe,MACRO,HEADER,REGEX). A match may span lines.
+zen-probe = $(shell tr -d '\n' <$(srctree)/$(2) | grep -qE '$(3)' && echo -D$(1))
+zen-flags := \
+	$(call zen-probe,ZEN_SAVE_RAW_TAKES_EVENT,include/linux/perf_event.h,void perf_sample_save_raw_data[^{]*struct perf_event ) \
+	$(call zen-probe,ZEN_ALLOW_KERNEL_TAKES_ATTR,include/linux/perf_event.h,int perf_allow_kernel.struct)
+ccflags-y += $(zen-flags)

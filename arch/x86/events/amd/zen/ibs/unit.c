@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Starts and stops a unit, and takes its NMIs.
+ *
+ * An NMI can arrive between any two instructions here, and also well after its
+ * unit was stopped. The handler touches the event only while RUNNING is set, and
+ * whoever clears that bit owns the hardware. Everything is local to one CPU.
+ */
+#include <linux/delay.h>
+#include <linux/kprobes.h>
+
+#include "internal.h"
+
+enum {
+	RUNNING,
+	/* perf may start and stop the event from the handler, which then programs the outcome. */
+	IN_HANDLER,
+	/* One NMI is ours, though the unit may no longer show it. */
+	NMI_OWED,
+	/* The unit was stopped by its disable bit: an NMI is ours if the valid bit says so. */
+	NMI_IF_VALID,
+};
+
+#define LATE_NMI_WAIT_US 50
+
+static u64 read_ctl(const struct zen_ibs_unit *unit)
+{
+	u64 ctl;
+
+	rdmsrl(unit->ctl_msr, ctl);
+	return ctl;
+}
+
+static void set_disable_bit(const struct zen_ibs_unit *unit)
+{
+	if (zen_ibs_has(CAP_DISABLE))
+		wrmsrl(unit->ctl2_msr, CTL2_DISABLE);
+}
+
+static void switch_off(const struct zen_ibs_unit *unit)
+{
+	set_disable_bit(unit);
+	wrmsrl(unit->ctl_msr, 0);
+}
+
+static u64 next_ctl(const struct zen_ibs_unit *unit, struct perf_event *event)
+{
+	return event->hw.config | unit->ctl_enable | zen_ibs_next_round(event);
+}
+
+/* A sample from before the last stop must not pass for one of the new event's. */
+static void outwait_late_nmi(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
+{
+	unsigned int waited_us;
+
+	for (waited_us = 0; test_bit(NMI_IF_VALID, &cpu->state); waited_us++) {
+		if (!(read_ctl(unit) & unit->ctl_valid))
+			break;
+		if (waited_us == LATE_NMI_WAIT_US) {
+			set_bit(NMI_OWED, &cpu->state);
+			break;
+		}
+		udelay(1);
+	}
+	clear_bit(NMI_IF_VALID, &cpu->state);
+}
+
+/* RUNNING is set once the valid bit is clear, and before the write that lets the unit go. */
+static void launch(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
+{
+	u64 ctl = next_ctl(unit, cpu->event);
+
+	if (zen_ibs_has(CAP_DISABLE)) {
+		outwait_late_nmi(unit, cpu);
+		wrmsrl(unit->ctl_msr, ctl);
+		set_bit(RUNNING, &cpu->state);
+		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(cpu->event));
+		return;
+	}
+	wrmsrl(unit->ctl_msr, 0);
+	if (unit->ctl2_msr)
+		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(cpu->event));
+	set_bit(RUNNING, &cpu->state);
+	wrmsrl(unit->ctl_msr, ctl);
+}
+
+void zen_ibs_start(struct perf_event *event, int flags)
+{
+	const struct zen_ibs_unit *unit = zen_ibs_unit_of(event);
+	struct zen_ibs_cpu *cpu = this_cpu_ptr(unit->cpus);
+
+	if (test_bit(RUNNING, &cpu->state))
+		return;
+
+	event->hw.state = 0;
+	if (test_bit(IN_HANDLER, &cpu->state))
+		set_bit(RUNNING, &cpu->state);
+	else
+		launch(unit, cpu);
+	perf_event_update_userpage(event);
+}
+
+/*
+ * The disable bit leaves CTL as it is, valid bit included. A late NMI takes the
+ * enable and valid bits only, so the count can still be read after it.
+ */
+static void halt_by_disable_bit(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
+{
+	set_bit(NMI_IF_VALID, &cpu->state);
+	if (!test_and_clear_bit(RUNNING, &cpu->state))
+		return;
+	set_disable_bit(unit);
+	zen_ibs_account(cpu->event, read_ctl(unit));
+}
+
+/* A sample that completes between the read and the write loses its valid bit, not its NMI. */
+static void halt_by_enable_bit(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
+{
+	u64 ctl, count = unit->is_op ? OP_CTL_COUNT : 0;
+
+	set_bit(NMI_OWED, &cpu->state);
+	if (!test_and_clear_bit(RUNNING, &cpu->state))
+		return;
+	ctl = read_ctl(unit);
+	wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_period | count));
+	/* Again, since an NMI from elsewhere may have taken it while the unit still ran. */
+	set_bit(NMI_OWED, &cpu->state);
+	zen_ibs_account(cpu->event, ctl);
+}
+
+void zen_ibs_stop(struct perf_event *event, int flags)
+{
+	const struct zen_ibs_unit *unit = zen_ibs_unit_of(event);
+	struct zen_ibs_cpu *cpu = this_cpu_ptr(unit->cpus);
+
+	if (!test_bit(RUNNING, &cpu->state))
+		return;
+
+	if (test_bit(IN_HANDLER, &cpu->state))
+		clear_bit(RUNNING, &cpu->state);
+	else if (zen_ibs_has(CAP_DISABLE))
+		halt_by_disable_bit(unit, cpu);
+	else
+		halt_by_enable_bit(unit, cpu);
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+}
+
+int zen_ibs_add(struct perf_event *event, int flags)
+{
+	struct zen_ibs_cpu *cpu = this_cpu_ptr(zen_ibs_unit_of(event)->cpus);
+
+	if (cpu->event)
+		return -ENOSPC;
+
+	cpu->event = event;
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	if (flags & PERF_EF_START)
+		zen_ibs_start(event, PERF_EF_RELOAD);
+	return 0;
+}
+
+void zen_ibs_del(struct perf_event *event, int flags)
+{
+	zen_ibs_stop(event, PERF_EF_UPDATE);
+	this_cpu_ptr(zen_ibs_unit_of(event)->cpus)->event = NULL;
+	perf_event_update_userpage(event);
+}
+
+static void rearm(const struct zen_ibs_unit *unit, struct perf_event *event, u64 old_ctl)
+{
+	u64 ctl = next_ctl(unit, event);
+
+	/* The hardware's random start keeps a loop from being sampled at one place only. */
+	if (unit->is_op && ctl & OP_CTL_COUNT_OPS && zen_ibs_has(CAP_COUNT_READABLE))
+		ctl |= old_ctl & OP_CTL_COUNT_RANDOM;
+
+	set_disable_bit(unit);
+	wrmsrl(unit->ctl_msr, ctl);
+	if (zen_ibs_has(CAP_DISABLE))
+		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(event));
+}
+
+static void take_sample(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu, u64 ctl,
+			struct pt_regs *frame)
+{
+	struct perf_event *event = cpu->event;
+
+	__set_bit(IN_HANDLER, &cpu->state);
+	/* These kernels leave it to the driver to stop a throttled event. */
+	if (zen_ibs_account(event, ctl) && zen_ibs_deliver(event, ctl, frame))
+		zen_ibs_stop(event, 0);
+	__clear_bit(IN_HANDLER, &cpu->state);
+
+	if (test_bit(RUNNING, &cpu->state))
+		rearm(unit, event, ctl);
+	else
+		switch_off(unit);
+}
+
+/* Returns 1 if the NMI is this unit's. A unit that was never used costs no MSR access. */
+int zen_ibs_handle_nmi(struct zen_ibs_unit *unit, struct pt_regs *frame)
+{
+	struct zen_ibs_cpu *cpu = this_cpu_ptr(unit->cpus);
+	u64 ctl = 0;
+
+	if (cpu->state & (BIT(RUNNING) | BIT(NMI_IF_VALID)))
+		ctl = read_ctl(unit);
+	if (!(ctl & unit->ctl_valid))
+		return __test_and_clear_bit(NMI_OWED, &cpu->state);
+
+	if (test_bit(RUNNING, &cpu->state)) {
+		take_sample(unit, cpu, ctl, frame);
+	} else {
+		wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_valid));
+		__clear_bit(NMI_IF_VALID, &cpu->state);
+	}
+	return 1;
+}
+NOKPROBE_SYMBOL(zen_ibs_handle_nmi);
+
+/*
+ * After CPU start or resume the registers hold anything. The boot CPU's events
+ * stay scheduled across a suspend, so such an event is set going again.
+ */
+void zen_ibs_restore(struct zen_ibs_unit *unit)
+{
+	struct zen_ibs_cpu *cpu = this_cpu_ptr(unit->cpus);
+	bool was_running = test_and_clear_bit(RUNNING, &cpu->state);
+
+	if (was_running)
+		set_bit(NMI_OWED, &cpu->state);
+	switch_off(unit);
+	if (was_running)
+		launch(unit, cpu);
+}
