@@ -9,14 +9,21 @@
 #include <time.h>
 #include <x86intrin.h>
 
+#include "loads.h"
+
 #define EXIT_USAGE 2
 #define MAX_STEPS 1000000000000ULL
+#define MAX_MIB (1 << 20)
 
 static const char usage[] =
 	"Usage: ibs-workload LOAD [ARGUMENT...]\n"
 	"\n"
-	"  spin [STEPS]   two instructions a step and no memory access (500000000);\n"
-	"                 prints the TSC ticks for which the process had a CPU\n";
+	"  spin [STEPS]         two instructions a step and no memory access (500000000);\n"
+	"                       prints the TSC ticks for which the process had a CPU\n"
+	"  chase [MIB [STEPS]]  loads along a random cycle of pointers (256, 20000000)\n"
+	"  nts [MIB [STEPS]]    streaming stores, with MOVNTI (256, 200000000)\n"
+	"\n"
+	"MIB is at most 1048576, and STEPS at most 1000000000000.\n";
 
 static uint64_t number(const char *text, const char *name, uint64_t fallback, uint64_t max)
 {
@@ -47,7 +54,7 @@ static void spin(uint64_t steps)
 	uint64_t start_ticks = __rdtsc();
 	double ticks_per_ns;
 
-	asm volatile("1: dec %0; jnz 1b" : "+r"(steps) : : "cc");
+	load_spin(steps);
 	ticks_per_ns = (__rdtsc() - start_ticks) / (now_ns(CLOCK_MONOTONIC_RAW) - start_ns);
 	printf("tsc_ticks %.0f\n", ticks_per_ns * now_ns(CLOCK_PROCESS_CPUTIME_ID));
 }
@@ -55,11 +62,20 @@ static void spin(uint64_t steps)
 int main(int argc, char **argv)
 {
 	const char *load = argc > 1 ? argv[1] : "";
+	int chase = !strcmp(load, "chase");
 
 	if (!strcmp(load, "--help") || !strcmp(load, "-h")) {
 		fputs(usage, stdout);
 	} else if (!strcmp(load, "spin") && argc <= 3) {
 		spin(number(argv[2], "STEPS", 500000000, MAX_STEPS));
+	} else if ((chase || !strcmp(load, "nts")) && argc <= 4) {
+		size_t bytes = number(argv[2], "MIB", 256, MAX_MIB) << 20;
+		const char *steps = argc == 4 ? argv[3] : NULL;
+
+		if (chase)
+			load_chase(bytes, number(steps, "STEPS", 20000000, MAX_STEPS));
+		else
+			load_streaming_stores(bytes, number(steps, "STEPS", 200000000, MAX_STEPS));
 	} else {
 		fputs(usage, stderr);
 		return EXIT_USAGE;

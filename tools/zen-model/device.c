@@ -36,6 +36,7 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 static const Property zen_machine_properties[] = {
 	DEFINE_PROP_UINT8("generation", struct zen_machine, generation, 0),
 	DEFINE_PROP_BOOL("visible", struct zen_machine, visible, true),
+	DEFINE_PROP_UINT32("ibs-caps", struct zen_machine, ibs_caps, 0),
 };
 
 static void zen_machine_class_init(ObjectClass *class, void *data)

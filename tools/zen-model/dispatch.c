@@ -12,7 +12,7 @@
 
 #define FEATURES_ECX_TOPOEXT BIT(22)
 
-static const struct zen_unit *const units[] = { &zen_core_unit, NULL };
+static const struct zen_unit *const units[] = { &zen_core_unit, &zen_ibs_unit, NULL };
 
 #define for_each_unit(unit) for (const struct zen_unit *const *unit = units; *unit; unit++)
 
@@ -58,6 +58,7 @@ static uint32_t arm(struct zen_cpu *cpu)
 
 void zen_reset(struct zen_cpu *cpu)
 {
+	zen_reset_interrupts(cpu);
 	for_each_unit(unit) {
 		if ((*unit)->reset)
 			(*unit)->reset(cpu);
@@ -67,8 +68,14 @@ void zen_reset(struct zen_cpu *cpu)
 
 void helper_zen_countdown_expired(CPUX86State *env, target_ulong rip, uint32_t instruction)
 {
-	catch_up(env->zen.cpu);
-	arm(env->zen.cpu);
+	struct zen_cpu *cpu = env->zen.cpu;
+
+	catch_up(cpu);
+	for_each_unit(unit) {
+		if ((*unit)->reached)
+			(*unit)->reached(cpu, rip, instruction);
+	}
+	arm(cpu);
 }
 
 static struct zen_cpu *visible_cpu(CPUX86State *env)

@@ -3,6 +3,37 @@
 #ifndef ZEN_MODEL_EMIT_H
 #define ZEN_MODEL_EMIT_H
 
+static uint32_t zen_classify(DisasContext *s, X86DecodedInsn *decode)
+{
+	X86GenFunc gen = decode->e.gen;
+	uint32_t class = cur_insn_len(s);
+
+	if (gen == gen_RET)
+		return class | ZEN_BRANCH | ZEN_RETURN;
+	if (gen == gen_Jcc || gen == gen_JCXZ || gen == gen_JMP || gen == gen_JMP_m ||
+	    gen == gen_CALL || gen == gen_CALL_m || gen == gen_LOOP)
+		return class | ZEN_BRANCH;
+	if (gen == gen_SYSCALL || gen == gen_SYSRET || gen == gen_IRET || gen == gen_INT)
+		return class | ZEN_BRANCH | ZEN_FAR;
+	/* MOVNTI, MOVNTPS and MOVNTDQ, which QEMU treats as plain moves. */
+	if ((gen == gen_MOV && decode->b == 0xc3) ||
+	    (gen == gen_MOVDQ && (decode->b == 0x2b || decode->b == 0xe7)))
+		return class | ZEN_STREAMING;
+	return class;
+}
+
+/* The accesses that do not pass through access.h: atomic ones, and prefetches, which QEMU drops. */
+static void zen_emit_unusual_access(DisasContext *s, X86DecodedInsn *decode)
+{
+	bool prefetch = decode->e.gen == gen_NOP && (decode->b == 0x0d || decode->b == 0x18);
+
+	if (!decode->op[0].has_ea || !(prefetch || s->prefix & PREFIX_LOCK))
+		return;
+	gen_lea_modrm(s, decode);
+	zen_emit_access(s->A0, decode->op[0].ot,
+			prefetch ? ZEN_LOAD | ZEN_PREFETCH : ZEN_LOAD | ZEN_STORE | ZEN_LOCKED);
+}
+
 /* Called for each instruction, once it is decoded and before it has any effect. */
 static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 {
@@ -20,8 +51,10 @@ static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 	tcg_gen_subi_i64(left, left, 1);
 	tcg_gen_st_i64(left, tcg_env, offset);
 	tcg_gen_brcondi_i64(TCG_COND_GT, left, 0, not_due);
-	gen_helper_zen_countdown_expired(tcg_env, eip_cur_tl(s), tcg_constant_i32(0));
+	gen_helper_zen_countdown_expired(tcg_env, eip_cur_tl(s),
+					 tcg_constant_i32(zen_classify(s, decode)));
 	gen_set_label(not_due);
+	zen_emit_unusual_access(s, decode);
 }
 
 #endif

@@ -16,7 +16,7 @@ struct core_event {
 };
 
 static const struct core_event core_events[] = {
-	{ 0x076, 0x00, 1, 6, 3000 }, /* cycles */
+	{ 0x076, 0x00, 1, 6, ZEN_CYCLES_PER_INSTRUCTION * 1000 }, /* cycles */
 	{ 0x120, 0x01, 4, 6, 2000 }, /* cycles at the P0 rate */
 	{ 0x0c0, 0x00, 1, 6, 1000 }, /* retired instructions */
 	{ 0x0c2, 0x00, 1, 6, 200 }, /* retired branches */

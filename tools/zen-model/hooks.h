@@ -13,4 +13,8 @@ bool zen_rdmsr(CPUX86State *env, uintptr_t host_pc);
 bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc);
 bool zen_rdpmc(CPUX86State *env, uintptr_t host_pc);
 
+/* The APIC's extended registers, by offset / 16. False for any other. */
+bool zen_apic_read(CPUX86State *env, int index, uint64_t *value);
+bool zen_apic_write(CPUX86State *env, int index, uint64_t value);
+
 #endif

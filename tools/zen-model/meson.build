@@ -4,6 +4,8 @@ i386_system_ss.add(files(
   'device.c',
   'dispatch.c',
   'events.c',
+  'ibs.c',
+  'ibs-sample.c',
   'interrupt.c',
   'topology.c',
 ))

@@ -21,12 +21,18 @@
 /* Further away than any run gets, with room to add to it. */
 #define ZEN_NEVER (INT64_MAX / 4)
 
+#define ZEN_CYCLES_PER_INSTRUCTION 3
+
 /* The zen-pmu device; its properties describe the machine. */
 struct zen_machine {
 	DeviceState parent;
 	uint8_t generation;
 	/* Off is what a guest sees whose hypervisor offers no PMU. */
 	bool visible;
+	/* CPUID 8000_001Bh EAX; zero means the generation's own. */
+	uint32_t ibs_caps;
+	/* Instructions from an IBS sample to its NMI. The guest sets it through an MSR. */
+	uint64_t ibs_nmi_delay;
 };
 
 struct zen_counter {
@@ -42,13 +48,37 @@ struct zen_core {
 	uint64_t global_status;
 };
 
+#define ZEN_IBS_REGS 16
+#define ZEN_EXTENDED_LVTS 4
+
+/* What the fetch unit and the op unit each have. */
+struct zen_ibs_timer {
+	/* Fetches, cycles or ops so far, and how many past the period this round's sample comes. */
+	int64_t count, jitter;
+	/* Instructions until a late NMI, or zero. */
+	int64_t nmi_in;
+};
+
+struct zen_ibs {
+	/* By MSR, from the fetch control on. */
+	uint64_t regs[ZEN_IBS_REGS];
+	struct zen_ibs_timer fetch, op;
+	/* The instruction being followed, or zero. */
+	uint32_t tagged;
+	uint64_t tagged_rip;
+	bool tagged_in_user;
+	GRand *random;
+};
+
 struct zen_cpu {
-	const struct zen_machine *machine;
+	struct zen_machine *machine;
 	X86CPU *x86;
 	X86CPUTopoIDs place;
 	/* The countdowns as they were last set. */
 	int64_t armed[ZEN_MODES];
 	struct zen_core core;
+	struct zen_ibs ibs;
+	uint32_t extended_lvts[ZEN_EXTENDED_LVTS];
 };
 
 enum zen_access { ZEN_NOT_MINE, ZEN_DONE, ZEN_FAULT };
@@ -62,11 +92,13 @@ struct zen_unit {
 	enum zen_access (*rdpmc)(struct zen_cpu *cpu, uint32_t index, uint64_t *value);
 	/* Accounts for the instructions run in each mode since the last call. */
 	void (*advance)(struct zen_cpu *cpu, const int64_t *executed);
+	/* A countdown ran out, just before the instruction at @rip. */
+	void (*reached)(struct zen_cpu *cpu, uint64_t rip, uint32_t instruction);
 	/* Calls zen_due_in() for what is to come, and returns the hflags that it needs. */
 	uint32_t (*schedule)(struct zen_cpu *cpu);
 };
 
-extern const struct zen_unit zen_core_unit;
+extern const struct zen_unit zen_core_unit, zen_ibs_unit;
 
 /* dispatch.c */
 void zen_reset(struct zen_cpu *cpu);
@@ -74,6 +106,8 @@ void zen_due_in(struct zen_cpu *cpu, int64_t instructions, bool kernel, bool use
 
 /* interrupt.c */
 void zen_raise_counter_interrupt(struct zen_cpu *cpu);
+void zen_raise_extended_interrupt(struct zen_cpu *cpu, unsigned int entry);
+void zen_reset_interrupts(struct zen_cpu *cpu);
 
 /* topology.c */
 void zen_topology_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs);

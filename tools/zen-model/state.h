@@ -15,15 +15,34 @@ enum zen_mode { ZEN_KERNEL, ZEN_USER, ZEN_MODES };
 #define ZEN_CACHE_LINE_BITS 6
 #define ZEN_CACHE_LINES 4096
 
+enum zen_access_kind {
+	ZEN_LOAD = 1 << 0,
+	ZEN_STORE = 1 << 1,
+	ZEN_MISS = 1 << 2,
+	ZEN_LOCKED = 1 << 3,
+	ZEN_PREFETCH = 1 << 4,
+};
+
+/* What the decoder knows about an instruction. */
+enum zen_instruction {
+	ZEN_LENGTH_MASK = 0xf,
+	ZEN_BRANCH = 1 << 4,
+	ZEN_RETURN = 1 << 5,
+	/* A branch that may change the privilege level. */
+	ZEN_FAR = 1 << 6,
+	ZEN_STREAMING = 1 << 7,
+};
+
 struct zen_hot_state {
 	/* Instructions that may still start before the model must be called. */
 	int64_t countdown[ZEN_MODES];
 
-	/* The latest memory access, and the line that it found in its cache slot. */
+	/* The latest memory access; the model clears access_kind to see one instruction's. */
 	uint64_t access_address;
-	uint64_t access_found_line;
+	uint32_t access_bytes;
 	uint32_t access_kind;
-	uint64_t *cache_lines;
+	/* A direct-mapped cache of virtual addresses, which decides hit or miss. */
+	uint64_t cache_lines[ZEN_CACHE_LINES];
 
 	/* NULL on a machine without the zen-pmu device. */
 	struct zen_cpu *cpu;

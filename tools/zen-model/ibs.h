@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The IBS registers, for the two files that model them. */
+#ifndef ZEN_MODEL_IBS_H
+#define ZEN_MODEL_IBS_H
+
+#include "model.h"
+
+#define MSR_IBS_FIRST 0xc0011030
+
+enum ibs_reg {
+	FETCH_CTL,
+	FETCH_LINEAR,
+	FETCH_PHYSICAL,
+	OP_CTL,
+	OP_RIP,
+	OP_DATA,
+	OP_DATA2,
+	OP_DATA3,
+	OP_LINEAR,
+	OP_PHYSICAL,
+	IBS_CONTROL,
+	OP_BRANCH_TARGET,
+	FETCH_EXTENDED,
+	OP_DATA4,
+	OP_CTL2,
+	FETCH_CTL2,
+};
+
+FIELD(CAP, DATA4, 10, 1)
+FIELD(CAP, L3_MISS, 11, 1)
+FIELD(CAP, LOAD_LATENCY, 12, 1)
+FIELD(CAP, DISABLE, 13, 1)
+FIELD(CAP, FETCH_LATENCY, 14, 1)
+FIELD(CAP, BIT63, 15, 1)
+FIELD(CAP, STREAMING, 16, 1)
+FIELD(CAP, PAGE_SIZE, 19, 1)
+
+FIELD(FETCH, PERIOD, 0, 16)
+FIELD(FETCH, COUNT, 16, 16)
+FIELD(FETCH, LATENCY, 32, 16)
+FIELD(FETCH, ENABLE, 48, 1)
+FIELD(FETCH, VALID, 49, 1)
+FIELD(FETCH, COMPLETED, 50, 1)
+FIELD(FETCH, L1_MISS, 51, 1)
+FIELD(FETCH, PHYSICAL_VALID, 52, 1)
+FIELD(FETCH, PAGE_SIZE, 53, 2)
+FIELD(FETCH, RANDOMISE, 57, 1)
+FIELD(FETCH, L2_MISS, 58, 1)
+FIELD(FETCH, L3_MISS_ONLY, 59, 1)
+FIELD(FETCH, L3_MISS, 61, 1)
+
+FIELD(FETCH2, DISABLE, 0, 1)
+FIELD(FETCH2, LATENCY, 1, 4)
+FIELD(FETCH2, DROP_HIGH, 5, 1)
+FIELD(FETCH2, DROP_LOW, 6, 1)
+
+FIELD(OP, PERIOD, 0, 16)
+FIELD(OP, L3_MISS_ONLY, 16, 1)
+FIELD(OP, ENABLE, 17, 1)
+FIELD(OP, VALID, 18, 1)
+FIELD(OP, COUNT_OPS, 19, 1)
+FIELD(OP, PERIOD_HIGH, 20, 7)
+FIELD(OP, COUNT, 32, 27)
+FIELD(OP, LATENCY, 59, 4)
+FIELD(OP, LATENCY_ENABLE, 63, 1)
+
+FIELD(OP2, DISABLE, 0, 1)
+FIELD(OP2, DROP_LOW, 1, 1)
+FIELD(OP2, DROP_HIGH, 2, 1)
+FIELD(OP2, STREAMING_ONLY, 3, 1)
+
+uint32_t zen_ibs_caps(const struct zen_cpu *cpu);
+
+/* Each fills in the unit's registers, or returns false and leaves them: a filter dropped it. */
+bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip);
+bool zen_ibs_sample_op(struct zen_cpu *cpu, uint64_t next_rip);
+
+#endif
