@@ -26,6 +26,7 @@ wrong_result() { verdict fail "wrong result:" "$@"; }
 unpatched_perf() { verdict fail "unpatched perf:" "$@"; }
 cpu_too_old() { verdict skip "CPU too old:" "$@"; }
 unit_hidden() { verdict skip "hidden by the hypervisor or firmware:" "$@"; }
+not_possible() { verdict skip "not possible here:" "$@"; }
 no_permission() { verdict skip "no permission:" "$@"; }
 
 unpatched_kernel() {

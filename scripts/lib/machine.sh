@@ -39,7 +39,7 @@ describe_machine() {
 		-cpu "max,vendor=AuthenticAMD,${CPU_IDS[$CPU]},stepping=0,xlevel=0x80000022,la57=off,svm=off,erms=off,fsrm=off,model-id=zenpmu emulated Zen ${CPU#zen}"
 		-smp "sockets=$SOCKETS,dies=$NODES,modules=$CCXS,cores=$CORES,threads=$THREADS"
 		-m "$((nodes * NODE_MIB))M"
-		-device "zen-pmu,generation=${CPU#zen},visible=$([[ $PMU == visible ]] && echo on || echo off)")
+		-device "zen-pmu,generation=${CPU#zen},visible=$([[ $PMU == visible ]] && echo on || echo off)${MODEL:+,$MODEL}")
 	for ((node = 0; node < nodes; node++)); do
 		place=socket-id=$((node / NODES))
 		((NODES == 1)) || place+=,die-id=$((node % NODES))

@@ -3,7 +3,7 @@
 # Builds QEMU with the PMU model of tools/zen-model/, as $qemu.
 
 QEMU_SUITE=trixie
-MODEL=$ROOT/tools/zen-model
+MODEL_DIR=$ROOT/tools/zen-model
 
 qemu_from_debian() {
 	say "downloading QEMU's source from Debian $QEMU_SUITE"
@@ -34,9 +34,9 @@ patch_qemu() {
 	local fresh=$SCRATCH/qemu
 	mkdir -p "$fresh" "$2/source"
 	tar -xf "$1/qemu.tar" -C "$fresh" --strip-components=1 --no-same-owner
-	patch_dir "$fresh" "$MODEL/qemu-hooks.patch" ||
+	patch_dir "$fresh" "$MODEL_DIR/qemu-hooks.patch" ||
 		die "the model's hooks do not fit QEMU $(<"$fresh/VERSION"); they are for 10.0" "$(<"$SCRATCH/patch-errors")"
-	cp "$MODEL/devices.mak" "$fresh/configs/devices/x86_64-softmmu/zen.mak"
+	cp "$MODEL_DIR/devices.mak" "$fresh/configs/devices/x86_64-softmmu/zen.mak"
 	rsync -rlpc "$fresh/" "$2/source"
 	rm -rf "$fresh"
 }
@@ -50,7 +50,7 @@ compile_qemu() {
 		patch_qemu "$download" "$work"
 		touch "$work/hooks-$hooks"
 	fi
-	rsync -rc --delete "$MODEL/" "$work/source/target/i386/zen"
+	rsync -rc --delete "$MODEL_DIR/" "$work/source/target/i386/zen"
 	mkdir -p "$work/objects"
 	cd "$work/objects" || return
 	export PYTHONPATH=$download/python/usr/lib/python3/dist-packages CCACHE_BASEDIR=$work

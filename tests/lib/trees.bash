@@ -7,7 +7,8 @@ AMD=arch/x86/events/amd
 # The files of the kernel under test that the series and its probes look at.
 real_tree() {
 	mkdir -p "$1"
-	(cd "$TEST_TREE" && cp -r --parents -t "$1" Makefile Kbuild .gitignore arch/x86/events)
+	(cd "$TEST_TREE" && cp -r --parents -t "$1" Makefile Kbuild .gitignore arch/x86/events \
+		include/linux/perf_event.h)
 	zenpmu revert KERNEL="$1" 2>/dev/null
 }
 
@@ -17,6 +18,7 @@ fixture_tree() {
 	mkdir -p "$1/$AMD"
 	printf 'VERSION = 6\nPATCHLEVEL = 6\nSUBLEVEL = 26\n' >"$1/Makefile"
 	touch "$1/Kbuild"
+	install -Dm644 /dev/stdin "$1/include/linux/perf_event.h" <<<'void perf_sample_save_callchain();'
 	BUILD=$BATS_TEST_TMPDIR/stock zenpmu export KERNEL= 2>/dev/null
 	while read -r path; do
 		mkdir -p "$(dirname "$1/$path")"

@@ -1,0 +1,138 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# What IBS may not show an ordinary user. Each rule is tested on the real driver, and then on a
+# copy in which that one rule is switched off, where the same probe must show the leak.
+
+load ../lib/common
+load ../lib/guest
+load ../lib/ibs
+load ../lib/trees
+
+# A rule's function in privacy.c, and the statement that takes it out.
+declare -gA MUTANTS=(
+	[mode_is_excluded]='return false'
+	[shows_kernel_data]='return false'
+	[shows_kernel_target]='return false'
+	[hide_physical_address]=return
+	[hide_stale_addresses]=return
+	[hide_kernel_callchain]=return
+	[opener_may_see_kernel]='return zen_may_profile_kernel(event)'
+	[save_user_regs]=return
+	[save_interrupt_regs]=return
+	[save_callchain]=return
+)
+
+# Makes a copy of the project whose kernel takes the rule to leave out as a parameter.
+plant_mutants() {
+	local privacy rule
+	BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR use_project_copy
+	privacy=$PROJECT/$AMD/zen/ibs/privacy.c
+	sed -i '/^#include "internal.h"/a #include <linux/moduleparam.h>\nstatic char without[32];\nmodule_param_string(without, without, 32, 0644);' "$privacy"
+	for rule in "${!MUTANTS[@]}"; do
+		sed -i "/^static .* $rule(/,/^{/ s/^{/{ if (sysfs_streq(without, \"$rule\")) ${MUTANTS[$rule]};/" "$privacy"
+		grep -q "\"$rule\"" "$privacy"
+	done
+	cat >>"$PROJECT/tests/guest/probes/ibs-privacy.sh" <<-'EOF'
+		for pair in $PAIRS; do
+			eval "probe_$pair() { echo ${pair%-*} >/sys/module/privacy/parameters/without; probe_${pair#*-}; }"
+		done
+	EOF
+	sed -i "2a PAIRS='$1'" "$PROJECT/tests/guest/probes/ibs-privacy.sh"
+}
+
+setup_file() {
+	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	prepare_ibs_probe
+	local probes='steady_rate spy_mode spy_fetch spy_address spy_raw spy_regs spy_stack spy_chain spy_user_chain
+		spy_refusals spy_gains_rights root_drops_rights root_chain'
+	local pairs=(mode_is_excluded-spy_{mode,fetch} shows_kernel_data-spy_{address,raw} shows_kernel_target-spy_raw
+		hide_physical_address-spy_{raw,fetch} hide_stale_addresses-spy_raw hide_kernel_callchain-spy_chain
+		opener_may_see_kernel-spy_gains_rights save_user_regs-spy_{regs,stack} save_interrupt_regs-spy_regs
+		save_callchain-spy_user_chain)
+	boot zen4 "$probes" CPU=zen4
+	boot zen6 "$probes" CPU=zen6
+	(
+		plant_mutants "${pairs[*]}"
+		boot mutant "steady_rate ${pairs[*]}" CPU=zen4
+	)
+}
+
+setup() {
+	needs_ibs_driver
+}
+
+# holds PROBE TALLY RULE: the tally is zero, and is not once the rule is gone.
+holds() {
+	for zen in zen4 zen6; do
+		sampled $zen "$1"
+		none "$2"
+	done
+	sampled mutant "$3-$1"
+	some "$2"
+}
+
+@test "no kernel sample" {
+	holds spy_mode kernel mode_is_excluded
+	holds spy_fetch kernel mode_is_excluded
+}
+
+@test "no kernel data address" {
+	holds spy_address kernel_address shows_kernel_data
+	holds spy_raw raw_kernel_data shows_kernel_data
+}
+
+@test "no kernel branch target" {
+	holds spy_raw raw_kernel_target shows_kernel_target
+}
+
+@test "no kernel address left in a register that is flagged invalid" {
+	holds spy_raw raw_stale_kernel hide_stale_addresses
+}
+
+@test "no physical address, but its valid bit stays" {
+	for probe in spy_raw spy_fetch; do
+		holds $probe raw_physical hide_physical_address
+		sampled zen6 $probe
+		some raw_physical_valid
+	done
+}
+
+@test "rights are those of the opener, also in a child with others" {
+	holds spy_gains_rights raw_physical opener_may_see_kernel
+	sampled zen6 root_drops_rights
+	some raw_physical
+}
+
+@test "after a late NMI, user registers and the stack are the user's" {
+	holds spy_regs user_regs_kernel save_user_regs
+	holds spy_stack stack_empty save_user_regs
+}
+
+@test "after a late NMI, the interrupt registers are empty" {
+	holds spy_regs intr_regs_kernel save_interrupt_regs
+	sampled zen6 spy_regs
+	in_range "$(value intr_regs_none)" 1 $(($(value samples) - 1))
+}
+
+@test "after a late NMI, a call chain has no kernel part, except for root" {
+	sampled zen4 root_chain
+	some chain_kernel
+	result zen4 spy_chain
+	if [[ $TEST_VERSION == 6.12.* ]]; then
+		says 'open EACCES'
+	else
+		holds spy_chain chain_kernel hide_kernel_callchain
+	fi
+}
+
+@test "after a late NMI, the user call chain is whole" {
+	sampled zen4 spy_user_chain
+	in_range "$(value chain_short)" 0 $(($(value samples) / 20))
+	sampled mutant save_callchain-spy_user_chain
+	in_range "$(value chain_short)" $(($(value samples) / 5)) 100000
+}
+
+@test "kernel samples and PHYS_ADDR cannot be asked for" {
+	result zen6 spy_refusals
+	[[ $output == $'EACCES\nEACCES' ]]
+}

@@ -1,0 +1,207 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The IBS driver on each generation, and checks A2 to A8.
+
+load ../lib/common
+load ../lib/guest
+load ../lib/ibs
+
+setup_file() {
+	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	prepare_ibs_probe
+	local each='steady_rate ibs_files errnos op_period fetch_period memory kernel_only fetch_kernel_only dropped
+		throttled late_nmis resume'
+	boot zen4 "$each boot_log hint a3_as_user op_cycles config_period long_period frequency precise l3_miss_only
+		fetch_l3_miss_only verify" CPU=zen4
+	boot zen5 "$each ldlat huge_pages verify" CPU=zen5
+	boot zen6 "$each ldlat fetchlat strmst hotplug verify stress" CPU=zen6 SOCKETS=2
+	boot stock verify CPU=zen6 SOCKETS=2 SERIES=off
+	boot off 'ibs_files boot_log' CPU=zen6 APPEND=zenpmu=off
+	boot zen3 'boot_log op_period' CPU=zen3
+	boot odd_caps 'op_period strmst' CPU=zen6 MODEL=ibs-caps=0x9dfff
+}
+
+setup() {
+	needs_ibs_driver
+}
+
+verdicts() {
+	result "$1" verify
+	[[ $(awk '/^A[0-9]/ { print $2 }' <<<"$output" | paste -sd' ') == "$2" ]]
+}
+
+@test "A2 to A8 pass on a two-socket Zen 6, with samples at every latency threshold" {
+	verdicts zen6 'PASS PASS PASS PASS PASS PASS PASS'
+	says '^A3 .*sample period: Ok'
+	says '^A6 .*:( [1-9][0-9]*){5}$'
+}
+
+@test "Zen 4 and Zen 5 pass their own checks, and are too old for the others" {
+	verdicts zen4 'PASS PASS SKIP SKIP SKIP SKIP SKIP'
+	verdicts zen5 'PASS PASS PASS SKIP PASS SKIP SKIP'
+	says '^A7 .*CPU too old'
+}
+
+@test "A2 to A8 fail on the stock kernel and perf" {
+	verdicts stock 'FAIL FAIL FAIL FAIL FAIL FAIL FAIL'
+	says '^A2 .*unpatched kernel'
+}
+
+@test "each generation shows exactly its own files" {
+	expect=$(printf '%s\n' ibs_{fetch,op}/{caps/zen4_ibs_extensions:1,format/swfilt:config2:0} \
+		ibs_fetch/format/{l3missonly:config:59,rand_en:config:57} ibs_op/format/{cnt_ctl:config:19,l3missonly:config:16})
+	result zen4 ibs_files
+	diff <(sort <<<"$expect") - <<<"$output"
+	expect+=$(printf '\n%s' ibs_op/{caps/{ldlat,dtlb_pgsize}:1,format/ldlat:config1:0-11})
+	result zen5 ibs_files
+	diff <(sort <<<"$expect") - <<<"$output"
+	expect+=$(printf '\n%s' ibs_op/{caps/{rmtsocket,strmst}:1,format/strmst:config1:12} \
+		ibs_fetch/{caps/fetchlat:1,format/fetchlat:config1:0-10})
+	result zen6 ibs_files
+	diff <(sort <<<"$expect") - <<<"$output"
+}
+
+@test "the stock driver keeps Zen 3, and everything with zenpmu=off" {
+	result zen4 boot_log
+	says 'zenpmu: IBS driver for Zen 4'
+	result zen3 boot_log
+	never_says 'zenpmu: IBS'
+	sampled zen3 op_period
+	result off ibs_files
+	says zen4_ibs_extensions
+	never_says swfilt
+}
+
+@test "open and the period ioctl give the documented errno" {
+	for zen in 4 5 6; do
+		result zen$zen errnos
+		diff <(awk -v column=$((zen - 3)) '/^[A-Z]/ { if (split($1, by_zen, "/") > 1) $1 = by_zen[column]; print }' \
+			"$PROJECT/tests/guest/ibs-errnos") - <<<"$output"
+	done
+}
+
+@test "a fixed period is rounded down and gives one exact sample each time" {
+	for zen in zen4 zen5 zen6; do
+		sampled $zen op_period 198 208
+		near "$(value count)" 4040000 2
+		[[ $(value least_period) == 20000 && $(value raw_size) == 68 ]]
+		in_range "$(value exact)" 185 $(($(value samples) - 1))
+		none raw_ip_differs
+		sampled $zen fetch_period 198 208
+		[[ $(value raw_size) == 36 ]]
+		none raw_ip_differs
+		all exact
+	done
+}
+
+@test "cycles, precise core events and frequency mode sample at their rates" {
+	sampled zen4 op_cycles 198 208
+	sampled zen4 precise 198 208
+	[[ $(value raw_size) == 68 ]]
+	sampled zen4 frequency 300 900
+	in_range "$(value least_period)" 144 1000000
+}
+
+@test "a wide period in config works, also in a child" {
+	sampled zen4 config_period 37 39
+	[[ $(value least_period) == $((0x101000)) ]]
+}
+
+@test "a period beyond the hardware's takes several rounds and gives one sample" {
+	sampled zen4 long_period 20 21
+	near "$(value count)" 44000000 2
+}
+
+@test "loads have their source, weight and addresses" {
+	for zen in zen4 zen5 zen6; do
+		sampled $zen memory
+		# A load from local DRAM with a TLB hit in L2, one from L2, and no memory access at all.
+		some weighted physical source_1a29081042 source_429080442 source_1e05080021
+		none weight_differs physical_differs raw_huge_page
+	done
+	sampled zen5 huge_pages
+	some raw_huge_page
+}
+
+@test "ldlat keeps only slower loads, and sets L3MissOnly on Zen 5 alone" {
+	sampled zen5 ldlat
+	in_range "$(value raw_least_latency)" 301 340
+	[[ $(printf %x "$(value raw_ctl)") == 88000000000f003f ]]
+	sampled zen6 ldlat
+	in_range "$(value raw_least_latency)" 301 340
+	[[ $(printf %x "$(value raw_ctl)") == 88000000000e003f ]]
+}
+
+@test "fetchlat, strmst and l3missonly keep only their own samples" {
+	sampled zen6 fetchlat
+	in_range "$(value raw_least_latency)" 300 340
+	sampled zen6 strmst
+	all raw_streaming
+	sampled zen4 l3_miss_only
+	in_range "$(value raw_from_dram)" $(($(value samples) * 8 / 10)) "$(value samples)"
+	sampled zen4 fetch_l3_miss_only
+	all raw_l3_miss
+}
+
+@test "nine op registers fit a sample, and CTL2's filters work without its disable bit" {
+	sampled odd_caps op_period 198 208
+	[[ $(value raw_size) == 76 ]]
+	sampled odd_caps strmst
+	all raw_streaming
+}
+
+@test "exclude_user leaves kernel samples only" {
+	for zen in zen4 zen5 zen6; do
+		for probe in kernel_only fetch_kernel_only; do
+			sampled $zen $probe
+			all kernel
+		done
+	done
+}
+
+@test "a throttled event stops and comes back, also if all its samples are dropped" {
+	for zen in zen4 zen5 zen6; do
+		sampled $zen throttled 2000 8000
+		in_range "$(value throttles)" 5 30
+	done
+	result zen4 dropped
+	some throttles
+	in_range "$(value nmis)" 2000 8000
+}
+
+@test "Zen 6 drops excluded samples without an NMI" {
+	result zen6 dropped
+	in_range "$(value nmis)" 0 500
+}
+
+# An NMI that nobody claimed would have failed the boot.
+@test "late NMIs across stop and start are claimed, and sampling goes on" {
+	for zen in zen4 zen5 zen6; do
+		sampled $zen late_nmis 198 208
+	done
+}
+
+@test "an event goes on after a resume, and idle units get their disable bit back" {
+	for zen in zen4 zen5 zen6; do
+		sampled $zen resume 195 208
+	done
+	[[ $(value fetch_ctl2) == 0000000000000001 ]]
+}
+
+@test "a CPU that comes back online samples" {
+	result zen6 hotplug
+	in_range "$(value samples)" 200 600
+	[[ $(value op_ctl2) == 0000000000000001 ]]
+}
+
+@test "sampling on all CPUs survives hotplug and churn" {
+	result zen6 stress
+	some samples rounds
+}
+
+@test "a refused ibs_op//u names swfilt, and an ordinary user's self-test is a skip" {
+	result zen4 hint
+	says swfilt
+	result zen4 a3_as_user
+	says 'software filtering.*Skip'
+}

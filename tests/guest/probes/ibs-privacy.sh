@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What an ordinary user's IBS samples hold, under a load that keeps brushing against the kernel.
+
+spy() {
+	as_user /host/ibs-probe brush "$@" period=3008 swfilt=1 steps=20000
+}
+
+probe_spy_mode() { spy ibs_op config=0x80000 exclude=kernel; }
+probe_spy_fetch() { spy ibs_fetch exclude=kernel sample=raw; }
+probe_spy_address() { spy ibs_op config=0x80000 exclude=kernel sample=addr; }
+probe_spy_raw() { spy ibs_op config=0x80000 exclude=kernel sample=raw; }
+probe_spy_regs() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=uregs,iregs,stack; }
+probe_spy_stack() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=stack; }
+probe_spy_chain() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=chain; }
+probe_spy_user_chain() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel,kchain sample=chain; }
+
+probe_spy_refusals() {
+	as_user /host/ibs-probe open ibs_op period=3008 swfilt=1
+	as_user /host/ibs-probe open ibs_op period=3008 swfilt=1 exclude=kernel sample=phys
+}
+
+rights() {
+	/host/ibs-probe chase ibs_op period=30000 swfilt=1 exclude=kernel sample=raw steps=300000 fork=1 "$@"
+}
+
+probe_spy_gains_rights() { rights open_as=65534 run_as=0; }
+probe_root_drops_rights() { rights open_as=0 run_as=65534; }
+probe_root_chain() { with_late_nmi 60 /host/ibs-probe brush ibs_op period=9008 swfilt=1 exclude=kernel sample=chain steps=20000; }
