@@ -7,6 +7,16 @@
 #define _AMD_ZEN_COMPAT_H
 
 #include <linux/perf_event.h>
+#include <asm/processor.h>
+
+static inline unsigned int zen_l3_id(unsigned int cpu)
+{
+#ifdef ZEN_HAS_PER_CPU_LLC_ID
+	return per_cpu_llc_id(cpu);
+#else
+	return get_llc_id(cpu);
+#endif
+}
 
 #ifdef CONFIG_PERF_EVENTS_AMD_ZEN_IBS
 

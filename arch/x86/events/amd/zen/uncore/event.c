@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Counting. No uncore counter interrupts, so a count is a sum of differences
+ * between reads, and a timer sees to it that there are reads.
+ */
+#include <asm/msr.h>
+
+#include "internal.h"
+
+#define COUNT_MASK GENMASK_ULL(47, 0)
+/* The top bit of the count, and the flag that says it has stuck. */
+#define PAST_HALF_WAY GENMASK_ULL(48, 47)
+
+static struct zen_uncore_domain *domain_of(struct perf_event *event)
+{
+	return event->pmu_private;
+}
+
+static const struct zen_uncore_unit *unit_of(struct perf_event *event)
+{
+	return to_zen_uncore_pmu(event->pmu)->unit;
+}
+
+/* Returns what was counted since the last call. */
+static u64 take_difference(struct perf_event *event)
+{
+	const struct zen_uncore_unit *unit = unit_of(event);
+	struct hw_perf_event *hw = &event->hw;
+	u64 now, difference;
+
+	if (unit->rdpmc_index)
+		rdpmcl(unit->rdpmc_index(hw->idx), now);
+	else
+		rdmsrl(hw->event_base, now);
+	difference = (now - local64_read(&hw->prev_count)) & COUNT_MASK;
+
+	if (unit->saturates && now & PAST_HALF_WAY) {
+		now = 0;
+		wrmsrl(hw->event_base, now);
+	}
+	local64_set(&hw->prev_count, now);
+	return difference;
+}
+
+/* BPF may read from an NMI. If that meets an update in progress, the old count has to do. */
+static void update(struct perf_event *event)
+{
+	struct zen_uncore_domain *domain = domain_of(event);
+
+	if (domain->updating || event->hw.state & PERF_HES_STOPPED)
+		return;
+	domain->updating = true;
+	barrier();
+	local64_add(take_difference(event), &event->count);
+	barrier();
+	domain->updating = false;
+}
+
+static enum hrtimer_restart update_domain(struct hrtimer *timer)
+{
+	struct zen_uncore_domain *domain = container_of(timer, struct zen_uncore_domain, timer);
+	unsigned int counter;
+
+	for (counter = 0; counter < ARRAY_SIZE(domain->events); counter++) {
+		if (domain->events[counter])
+			update(domain->events[counter]);
+	}
+	hrtimer_forward_now(timer, zen_uncore_interval);
+	return HRTIMER_RESTART;
+}
+
+void zen_uncore_init_timer(struct zen_uncore_domain *domain)
+{
+	hrtimer_init(&domain->timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
+	domain->timer.function = update_domain;
+}
+
+/*
+ * The starting value is read instead of written, and only once the counter is
+ * enabled: a UMC is reported to ignore writes while all its counters are off.
+ */
+static void start(struct perf_event *event, int flags)
+{
+	struct zen_uncore_domain *domain = domain_of(event);
+
+	if (!(event->hw.state & PERF_HES_STOPPED))
+		return;
+
+	wrmsrl(event->hw.config_base, event->hw.config | unit_of(event)->enable);
+	take_difference(event);
+	barrier();
+	event->hw.state = 0;
+
+	if (!domain->running++)
+		hrtimer_start(&domain->timer, zen_uncore_interval, HRTIMER_MODE_REL_PINNED_HARD);
+	perf_event_update_userpage(event);
+}
+
+static void stop(struct perf_event *event, int flags)
+{
+	struct zen_uncore_domain *domain = domain_of(event);
+
+	if (event->hw.state & PERF_HES_STOPPED)
+		return;
+
+	update(event);
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	wrmsrl(event->hw.config_base, event->hw.config);
+
+	if (!--domain->running)
+		hrtimer_cancel(&domain->timer);
+}
+
+/*
+ * While the owner changes, a new event may reach the new owner before the old
+ * one has given up its own. It is refused for now, and perf tries it again.
+ */
+static bool claim(struct zen_uncore_domain *domain)
+{
+	int cpu = smp_processor_id();
+
+	return READ_ONCE(domain->user) == cpu || cmpxchg(&domain->user, -1, cpu) == -1;
+}
+
+static int add(struct perf_event *event, int flags)
+{
+	struct zen_uncore_pmu *pmu = to_zen_uncore_pmu(event->pmu);
+	struct zen_uncore_domain *domain = domain_of(event);
+	struct hw_perf_event *hw = &event->hw;
+	unsigned int counter = 0;
+
+	if (!claim(domain))
+		return -EBUSY;
+
+	while (counter < pmu->counters && domain->events[counter])
+		counter++;
+	if (counter == pmu->counters)
+		return -EBUSY;
+
+	hw->idx = counter;
+	hw->config_base = pmu->first_msr + counter * ZEN_UNCORE_MSRS_PER_COUNTER;
+	hw->event_base = hw->config_base + 1;
+	hw->state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	domain->events[counter] = event;
+
+	if (flags & PERF_EF_START)
+		start(event, PERF_EF_RELOAD);
+	return 0;
+}
+
+static void del(struct perf_event *event, int flags)
+{
+	struct zen_uncore_domain *domain = domain_of(event);
+
+	stop(event, PERF_EF_UPDATE);
+	domain->events[event->hw.idx] = NULL;
+	/* Pairs with the cmpxchg() in claim(). */
+	if (!memchr_inv(domain->events, 0, sizeof(domain->events)))
+		smp_store_release(&domain->user, -1);
+	perf_event_update_userpage(event);
+}
+
+static unsigned int group_size(struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader, *sibling;
+	unsigned int size = 1;
+
+	if (leader == event)
+		return size;
+	size += leader->pmu == event->pmu;
+	for_each_sibling_event(sibling, leader)
+		size += sibling->pmu == event->pmu && sibling->state > PERF_EVENT_STATE_OFF;
+	return size;
+}
+
+static int event_init(struct perf_event *event)
+{
+	struct zen_uncore_pmu *pmu = to_zen_uncore_pmu(event->pmu);
+	const struct zen_uncore_unit *unit = pmu->unit;
+	struct zen_uncore_domain *domain;
+	int owner;
+
+	if (event->attr.type != pmu->pmu.type)
+		return -ENOENT;
+	if (event->cpu < 0)
+		return -EINVAL;
+
+	/* Pairs with the release in zen_uncore_cpu_online(). */
+	domain = smp_load_acquire(per_cpu_ptr(pmu->domain_of_cpu, event->cpu));
+	owner = domain ? READ_ONCE(domain->owner) : -1;
+	if (owner < 0)
+		return -ENODEV;
+	if (group_size(event) > pmu->counters)
+		return -EINVAL;
+
+	event->cpu = owner;
+	event->pmu_private = domain;
+	event->hw.config = event->attr.config & unit->config_mask;
+	if (unit->select)
+		event->hw.config |= unit->select(event->attr.config);
+	return 0;
+}
+
+void zen_uncore_set_operations(struct pmu *pmu)
+{
+	pmu->task_ctx_nr = perf_invalid_context;
+	pmu->capabilities = PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT;
+	pmu->event_init = event_init;
+	pmu->add = add;
+	pmu->del = del;
+	pmu->start = start;
+	pmu->stop = stop;
+	pmu->read = update;
+}

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The Data Fabric (DF), L3 and memory controller (UMC) counters of AMD Zen.
+ *
+ * They count events of hardware that many CPUs share: a domain. Every domain
+ * has its counters at the same MSRs, and the CPU that runs the access selects
+ * it. One CPU of each domain, its owner, therefore runs all of its events.
+ * Registers are from AMD's Processor Programming References.
+ */
+#ifndef _AMD_ZEN_UNCORE_INTERNAL_H
+#define _AMD_ZEN_UNCORE_INTERNAL_H
+
+#include <linux/hrtimer.h>
+#include <linux/perf_event.h>
+
+/* The most that any PMU of these has had. It bounds whatever CPUID may claim. */
+#define ZEN_UNCORE_MAX_COUNTERS 16
+#define ZEN_UNCORE_ANY_NODE (-1)
+
+/* Each counter has its control register, and then its count register. */
+#define ZEN_UNCORE_MSRS_PER_COUNTER 2
+
+/* A kind of PMU, as one range of generations has it. */
+struct zen_uncore_unit {
+	const struct attribute_group **groups;
+	u32 first_msr;
+	u64 enable;
+	/* The bits of attr.config that reach the control register as they are. */
+	u64 config_mask;
+	/* Optional: further control bits. */
+	u64 (*select)(u64 config);
+	/* Optional: without it, counts are read by MSR. */
+	unsigned int (*rdpmc_index)(unsigned int counter);
+	bool per_l3;
+	/* It sticks at its top instead of wrapping. */
+	bool saturates;
+};
+
+struct zen_uncore_pmu {
+	struct pmu pmu;
+	struct list_head link;
+	char name[sizeof("amd_umc_4294967295")];
+	const struct zen_uncore_unit *unit;
+	u32 first_msr;
+	unsigned int counters;
+	/* The Node ID of a PMU that only one node has. */
+	int node;
+	bool registered;
+
+	/* CPU hotplug writes these, and its lock orders the writers. */
+	struct list_head domains;
+	struct zen_uncore_domain *__percpu *domain_of_cpu;
+	struct cpumask owners;
+};
+
+/* It lasts as long as its PMU, so that events may point to it whatever the CPUs do. */
+struct zen_uncore_domain {
+	struct list_head link;
+	unsigned int id;
+	/* Negative while all its CPUs are offline. */
+	int owner;
+
+	/* The CPU that has events on the counters, if any. What follows is its alone. */
+	int user;
+	struct perf_event *events[ZEN_UNCORE_MAX_COUNTERS];
+	unsigned int running;
+	bool updating;
+	struct hrtimer timer;
+};
+
+/* What CPUID says about the node of the CPU that runs it. */
+struct zen_uncore_node {
+	unsigned int id;
+	unsigned int df_counters;
+	unsigned int umcs;
+	unsigned int counters_per_umc;
+};
+
+static inline struct zen_uncore_pmu *to_zen_uncore_pmu(struct pmu *pmu)
+{
+	return container_of(pmu, struct zen_uncore_pmu, pmu);
+}
+
+extern struct list_head zen_uncore_pmus;
+extern ktime_t zen_uncore_interval;
+
+/* domain.c */
+int zen_uncore_cpu_online(unsigned int cpu);
+int zen_uncore_cpu_offline(unsigned int cpu);
+void zen_uncore_free_domains(struct zen_uncore_pmu *pmu);
+
+/* event.c */
+void zen_uncore_set_operations(struct pmu *pmu);
+void zen_uncore_init_timer(struct zen_uncore_domain *domain);
+
+/* units.c */
+extern const struct zen_uncore_unit zen_uncore_umc;
+const struct zen_uncore_unit *zen_uncore_df(void);
+const struct zen_uncore_unit *zen_uncore_l3(void);
+void zen_uncore_read_node(void *node);
+
+#endif

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Probes for the uncore driver.
+
+# Node ID keys, and the whole of the UMC counter total.
+has_whole_uncore() {
+	tree_has "$AMD/uncore.c" topology_amd_node_id &&
+		tree_has arch/x86/include/asm/perf_event.h 'num_umc_pmc\s*:\s*8'
+}
+
+bypassed_uncore() {
+	tree_text "$AMD/uncore.c"
+}
