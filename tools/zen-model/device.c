@@ -14,6 +14,7 @@ static void reset_cpu(void *cpu)
 static void zen_machine_realize(DeviceState *device, Error **errp)
 {
 	struct zen_machine *machine = container_of(device, struct zen_machine, parent);
+	g_auto(GStrv) node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
 	CPUState *cs;
 
 	if (machine->generation < 1 || machine->generation > 6) {
@@ -28,6 +29,9 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 		cpu->machine = machine;
 		cpu->x86 = X86_CPU(cs);
 		x86_topo_ids_from_apicid(cpu->x86->apic_id, &env->topo_info, &cpu->place);
+		cpu->node_id = zen_node_index(cpu);
+		if (cpu->node_id < g_strv_length(node_ids))
+			cpu->node_id = g_ascii_strtoull(node_ids[cpu->node_id], NULL, 10);
 		env->zen.cpu = cpu;
 		qemu_register_reset(reset_cpu, cpu);
 	}
@@ -37,6 +41,12 @@ static const Property zen_machine_properties[] = {
 	DEFINE_PROP_UINT8("generation", struct zen_machine, generation, 0),
 	DEFINE_PROP_BOOL("visible", struct zen_machine, visible, true),
 	DEFINE_PROP_UINT32("ibs-caps", struct zen_machine, ibs_caps, 0),
+	DEFINE_PROP_STRING("node-ids", struct zen_machine, node_ids),
+	DEFINE_PROP_BOOL("uncore", struct zen_machine, has_uncore, true),
+	DEFINE_PROP_UINT32("umc-mask", struct zen_machine, umc_mask, 0),
+	DEFINE_PROP_UINT32("perfmon-ebx", struct zen_machine, perfmon_ebx, 0),
+	DEFINE_PROP_UINT64("uncore-start", struct zen_machine, uncore_start, 0),
+	DEFINE_PROP_BOOL("umc-sleeps", struct zen_machine, umc_sleeps, false),
 };
 
 static void zen_machine_class_init(ObjectClass *class, void *data)

@@ -12,7 +12,8 @@
 
 #define FEATURES_ECX_TOPOEXT BIT(22)
 
-static const struct zen_unit *const units[] = { &zen_core_unit, &zen_ibs_unit, NULL };
+static const struct zen_unit *const units[] = { &zen_core_unit, &zen_ibs_unit, &zen_uncore_unit,
+						NULL };
 
 #define for_each_unit(unit) for (const struct zen_unit *const *unit = units; *unit; unit++)
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * How often each core event happens. The rates are invented and all differ, so
+ * How often each event happens. The rates are invented and all differ, so
  * that a wrong event number or unit mask gives a wrong count.
  *
  * scripts/vm makes an instruction take 2 ns, and the TSC runs at 1 GHz. The P0
@@ -36,6 +36,41 @@ unsigned int zen_core_rate_per_1000(unsigned int generation, unsigned int event,
 		if (row->event == event && row->umask == umask &&
 		    generation >= row->first_generation && generation <= row->last_generation)
 			return row->per_1000_instructions;
+	}
+	return 0;
+}
+
+struct uncore_event {
+	enum zen_uncore_kind kind;
+	uint16_t event;
+	/* For a UMC: 0 both directions, 1 reads, 2 writes. */
+	uint16_t umask;
+	uint32_t per_us;
+};
+
+/* Event FFh is the model's own. It passes the top of a counter in under three seconds. */
+#define FAST 100000000
+
+static const struct uncore_event uncore_events[] = {
+	{ ZEN_DF, 0x01f, 0x7fe, 4000 }, /* read beats of channel 0 */
+	{ ZEN_DF, 0x15f, 0x7fe, 3000 }, /* read beats of channel 5 */
+	{ ZEN_DF, 0x807, 0x038, 3500 }, /* a DRAM channel's requests, before Zen 4 */
+	{ ZEN_DF, 0x0ff, 0x000, FAST }, { ZEN_L3, 0x04, 0xff, 5000 }, /* requests */
+	{ ZEN_L3, 0x04, 0x01, 500 }, /* misses */
+	{ ZEN_L3, 0xff, 0x00, FAST },	{ ZEN_UMC, 0x00, 0, 2400 }, /* memory clock */
+	{ ZEN_UMC, 0x0a, 0, 600 }, /* CAS commands */
+	{ ZEN_UMC, 0x0a, 1, 400 },	{ ZEN_UMC, 0x0a, 2, 200 },    { ZEN_UMC, 0xff, 0, FAST },
+};
+
+/* Each domain is five percent of the first one's rate faster than the one before. */
+uint64_t zen_uncore_rate_per_ms(enum zen_uncore_kind kind, unsigned int domain, unsigned int event,
+				unsigned int umask)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(uncore_events); i++) {
+		const struct uncore_event *row = &uncore_events[i];
+
+		if (row->kind == kind && row->event == event && row->umask == umask)
+			return (uint64_t)row->per_us * (1000 + 50 * domain);
 	}
 	return 0;
 }

@@ -162,14 +162,13 @@ static bool retired(struct zen_cpu *cpu, uint64_t next_rip)
 static uint64_t data_source(struct zen_cpu *cpu, enum level level, int node)
 {
 	int nodes_per_socket = cpu->x86->env.topo_info.dies_per_pkg;
-	int own_node = cpu->place.pkg_id * nodes_per_socket + cpu->place.die_id;
 	uint64_t data2 = SOURCE_DRAM;
 
 	if (level == IN_L3)
 		return zen_ibs_caps(cpu) & R_CAP_L3_MISS_MASK ? SOURCE_OWN_CCX : SOURCE_NODE_CACHE;
 	if (level != IN_DRAM || node < 0)
 		return 0;
-	data2 = FIELD_DP64(data2, DATA2, REMOTE_NODE, node != own_node);
+	data2 = FIELD_DP64(data2, DATA2, REMOTE_NODE, node != zen_node_index(cpu));
 	if (zen_ibs_caps(cpu) & R_CAP_STREAMING_MASK)
 		data2 = FIELD_DP64(data2, DATA2, REMOTE_SOCKET,
 				   node / nodes_per_socket != cpu->place.pkg_id);

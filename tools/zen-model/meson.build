@@ -8,4 +8,5 @@ i386_system_ss.add(files(
   'ibs-sample.c',
   'interrupt.c',
   'topology.c',
+  'uncore.c',
 ))

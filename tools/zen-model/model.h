@@ -33,6 +33,18 @@ struct zen_machine {
 	uint32_t ibs_caps;
 	/* Instructions from an IBS sample to its NMI. The guest sets it through an MSR. */
 	uint64_t ibs_nmi_delay;
+
+	/* Separated by colons; without them, nodes are numbered from zero. */
+	char *node_ids;
+	bool has_uncore;
+	uint32_t umc_mask;
+	/* If not zero, CPUID 8000_0022h EBX, whatever counters there really are. */
+	uint32_t perfmon_ebx;
+	/* What uncore counters hold after a reset. */
+	uint64_t uncore_start;
+	/* A UMC ignores writes to its counts while all its counters are off, as reported of Zen 4. */
+	bool umc_sleeps;
+	struct zen_uncore *uncore;
 };
 
 struct zen_counter {
@@ -74,6 +86,7 @@ struct zen_cpu {
 	struct zen_machine *machine;
 	X86CPU *x86;
 	X86CPUTopoIDs place;
+	uint8_t node_id;
 	/* The countdowns as they were last set. */
 	int64_t armed[ZEN_MODES];
 	struct zen_core core;
@@ -98,7 +111,7 @@ struct zen_unit {
 	uint32_t (*schedule)(struct zen_cpu *cpu);
 };
 
-extern const struct zen_unit zen_core_unit, zen_ibs_unit;
+extern const struct zen_unit zen_core_unit, zen_ibs_unit, zen_uncore_unit;
 
 /* dispatch.c */
 void zen_reset(struct zen_cpu *cpu);
@@ -115,6 +128,16 @@ void zen_topology_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, ta
 /* events.c */
 unsigned int zen_core_rate_per_1000(unsigned int generation, unsigned int event,
 				    unsigned int umask);
+
+enum zen_uncore_kind { ZEN_DF, ZEN_L3, ZEN_UMC };
+uint64_t zen_uncore_rate_per_ms(enum zen_uncore_kind kind, unsigned int domain, unsigned int event,
+				unsigned int umask);
+
+/* The CPU's node, counted across the machine. It is also its NUMA node. */
+static inline unsigned int zen_node_index(const struct zen_cpu *cpu)
+{
+	return cpu->place.pkg_id * cpu->x86->env.topo_info.dies_per_pkg + cpu->place.die_id;
+}
 
 /* PerfMonV2 brings CPUID leaf 8000_0022h and the global registers. */
 static inline bool zen_has_perfmon_v2(const struct zen_cpu *cpu)

@@ -26,10 +26,9 @@ void zen_topology_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, ta
 		regs[R_EAX] = FIELD_DP32(regs[R_EAX], CACHE_EAX, OTHER_SHARERS, sharers - 1);
 	} else if (leaf == LEAF_IDS) {
 		uint32_t in_package = apic_id % BIT(apicid_pkg_offset(shape));
-		uint32_t node = cpu->place.pkg_id * shape->dies_per_pkg + cpu->place.die_id;
 		uint32_t ebx =
 			FIELD_DP32(0, IDS_EBX, CORE, in_package >> apicid_core_offset(shape));
-		uint32_t ecx = FIELD_DP32(0, IDS_ECX, NODE, node);
+		uint32_t ecx = FIELD_DP32(0, IDS_ECX, NODE, cpu->node_id);
 
 		regs[R_EAX] = apic_id;
 		regs[R_EBX] = FIELD_DP32(ebx, IDS_EBX, OTHER_THREADS, shape->threads_per_core - 1);
