@@ -30,11 +30,11 @@ export: ## write the series to build/series/
 refresh: ## take edits made in KERNEL= back into this repository
 rpm: ## build RPMs into build/packages/; CONFIG= takes a file or "guest"
 perf: ## build the patched perf as build/perf
-tools: ## build build/ibs-workload
+tools: ## build the programs that the checks use, into build/
 status apply revert export refresh rpm perf tools:
 	@scripts/$@
 
-vm: ## run RUN='command', or a shell, on an emulated CPU=zen2 ... zen6
+vm: ## run RUN='command', or a shell, on an emulated CPU=zen1 ... zen6
 	@scripts/setup base build extra vm
 	@scripts/vm
 

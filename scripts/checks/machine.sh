@@ -22,6 +22,10 @@ zen_generation() {
 	echo 0
 }
 
+find_tool() {
+	command -v "$BUILD/$1" || command -v "$1" || die "$1 is missing" "Build it with 'make tools'."
+}
+
 identify_machine() {
 	generation=$(zen_generation "$(cpuinfo 'cpu family')" "$(cpuinfo model)")
 	cpu_kind="Zen $generation"
@@ -35,8 +39,7 @@ identify_machine() {
 	fi
 	PERF=$(command -v "${PERF:-zenpmu-perf}" || { [[ -z ${PERF:-} ]] && command -v perf; } || true)
 	PERF=${PERF:+$(realpath -s "$PERF")}
-	workload=$(command -v "$BUILD/ibs-workload" || command -v ibs-workload) ||
-		die "ibs-workload is missing" "Build it with 'make tools'."
+	workload=$(find_tool ibs-workload)
 	paranoid=$(cat /proc/sys/kernel/perf_event_paranoid 2>/dev/null || echo none)
 }
 
@@ -70,10 +73,10 @@ run_perf() {
 	wrong_result "'perf $*' failed: $(grep -v '^\(Error:\)\?$' err | sed 2q | tr '\n' ' ')"
 }
 
-# count_events EVENTS COMMAND...: fills $counts. perf stat succeeds even if it counts nothing.
+# count_events EVENTS ARGUMENT...: fills $counts. perf stat succeeds even if it counts nothing.
 count_events() {
 	local count
-	run_perf stat -x, -o counts -e "$1" -- "${@:2}"
+	run_perf stat -x, -o counts -e "$1" "${@:2}"
 	mapfile -t counts < <(sed -n 's/^\([^#][^,]*\),.*/\1/p' counts)
 	for count in "${counts[@]:-nothing}"; do
 		[[ $count =~ ^[0-9]+$ ]] || wrong_result "perf stat gives $count for $1"

@@ -24,6 +24,7 @@ verdict() {
 passed() { verdict pass "$@"; }
 wrong_result() { verdict fail "wrong result:" "$@"; }
 unpatched_perf() { verdict fail "unpatched perf:" "$@"; }
+module_not_loaded() { verdict fail "module not loaded:" "run 'modprobe $1'"; }
 cpu_too_old() { verdict skip "CPU too old:" "$@"; }
 unit_hidden() { verdict skip "hidden by the hypervisor or firmware:" "$@"; }
 not_possible() { verdict skip "not possible here:" "$@"; }

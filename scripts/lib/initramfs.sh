@@ -35,6 +35,7 @@ add_verifier() {
 	printf '#!/bin/sh\nexec /zenpmu/scripts/verify "$@"\n' >"$GUEST/usr/bin/zenpmu-verify"
 	chmod +x "$GUEST/usr/bin/zenpmu-verify"
 	add_program "$BUILD/ibs-workload" /usr/bin/ibs-workload
+	add_program "$BUILD/zen-nodes" /usr/bin/zen-nodes
 }
 
 # add_perf ROOT

@@ -3,6 +3,7 @@
 # Describes the emulated Zen to QEMU, and runs it.
 
 declare -A CPU_IDS=(
+	[zen1]='family=23,model=1'
 	[zen2]='family=23,model=49'
 	[zen3]='family=25,model=1'
 	[zen4]='family=25,model=17'
@@ -13,12 +14,13 @@ CPU_LIMIT=64
 KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 
 : "${CPU:=zen4}" "${SOCKETS:=1}" "${NODES:=1}" "${CCXS:=1}" "${CORES:=1}" "${THREADS:=1}"
-: "${NODE_MIB:=512}" "${PMU:=visible}"
+: "${NODE_MIB:=512}" "${PMU:=visible}" "${UMC_MASK:=0x3}" "${NODE_IDS:=}"
 
 check_machine() {
 	local name before=${#problems[@]}
 	[[ ${CPU_IDS[$CPU]:-} ]] || problem "CPU= takes one of: $(printf '%s\n' "${!CPU_IDS[@]}" | sort | paste -sd' ')"
 	[[ $PMU == visible || $PMU == hidden ]] || problem "PMU= takes visible or hidden"
+	[[ $UMC_MASK =~ ^0x[0-9a-fA-F]{1,4}$ ]] || problem "UMC_MASK= takes 0x0 to 0xffff"
 	for name in SOCKETS NODES CCXS CORES THREADS NODE_MIB TIMEOUT; do
 		[[ ${!name} =~ ^[1-9][0-9]{0,5}$ ]] || problem "$name= takes a number from 1 to 999999"
 	done
@@ -26,6 +28,11 @@ check_machine() {
 	((NODES <= 8 && THREADS <= 2)) || problem "a socket has at most 8 NODES, and a core at most 2 THREADS"
 	((SOCKETS <= CPU_LIMIT && CCXS <= CPU_LIMIT && SOCKETS * NODES * CCXS * CORES * THREADS <= CPU_LIMIT)) ||
 		problem "the machine may have at most $CPU_LIMIT CPUs"
+	# Linux takes a Zen 1's L3 to be shared by eight APIC ids.
+	[[ $CPU != zen1 ]] || ((CORES * THREADS > 4 && CORES <= 8 / THREADS)) ||
+		problem "a zen1 CCX must have 5 to 8 threads, such as CORES=4 THREADS=2"
+	[[ -z $NODE_IDS || $(tr : '\n' <<<"$NODE_IDS" | awk '/^[0-9]+$/ && $1 < 256 && !seen[$1 + 0]++ { good++ } END { print NR, good }') == "$((SOCKETS * NODES)) $((SOCKETS * NODES))" ]] ||
+		problem "NODE_IDS= takes a different number below 256 for each node, separated by colons"
 }
 
 # Time follows the instruction count, so a count means the same on a busy host. Fast string
@@ -39,7 +46,7 @@ describe_machine() {
 		-cpu "max,vendor=AuthenticAMD,${CPU_IDS[$CPU]},stepping=0,xlevel=0x80000022,la57=off,svm=off,erms=off,fsrm=off,model-id=zenpmu emulated Zen ${CPU#zen}"
 		-smp "sockets=$SOCKETS,dies=$NODES,modules=$CCXS,cores=$CORES,threads=$THREADS"
 		-m "$((nodes * NODE_MIB))M"
-		-device "zen-pmu,generation=${CPU#zen},visible=$([[ $PMU == visible ]] && echo on || echo off)${MODEL:+,$MODEL}")
+		-device "zen-pmu,generation=${CPU#zen},visible=$([[ $PMU == visible ]] && echo on || echo off),umc-mask=$UMC_MASK,node-ids=$NODE_IDS${MODEL:+,$MODEL}")
 	for ((node = 0; node < nodes; node++)); do
 		place=socket-id=$((node / NODES))
 		((NODES == 1)) || place+=,die-id=$((node % NODES))

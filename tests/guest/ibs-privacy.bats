@@ -7,53 +7,22 @@ load ../lib/common
 load ../lib/guest
 load ../lib/ibs
 load ../lib/trees
-
-# A rule's function in privacy.c, and the statement that takes it out.
-declare -gA MUTANTS=(
-	[mode_is_excluded]='return false'
-	[shows_kernel_data]='return false'
-	[shows_kernel_target]='return false'
-	[hide_physical_address]=return
-	[hide_stale_addresses]=return
-	[hide_kernel_callchain]=return
-	[opener_may_see_kernel]='return zen_may_profile_kernel(event)'
-	[save_user_regs]=return
-	[save_interrupt_regs]=return
-	[save_callchain]=return
-)
-
-# Makes a copy of the project whose kernel takes the rule to leave out as a parameter.
-plant_mutants() {
-	local privacy rule
-	BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR use_project_copy
-	privacy=$PROJECT/$AMD/zen/ibs/privacy.c
-	sed -i '/^#include "internal.h"/a #include <linux/moduleparam.h>\nstatic char without[32];\nmodule_param_string(without, without, 32, 0644);' "$privacy"
-	for rule in "${!MUTANTS[@]}"; do
-		sed -i "/^static .* $rule(/,/^{/ s/^{/{ if (sysfs_streq(without, \"$rule\")) ${MUTANTS[$rule]};/" "$privacy"
-		grep -q "\"$rule\"" "$privacy"
-	done
-	cat >>"$PROJECT/tests/guest/probes/ibs-privacy.sh" <<-'EOF'
-		for pair in $PAIRS; do
-			eval "probe_$pair() { echo ${pair%-*} >/sys/module/privacy/parameters/without; probe_${pair#*-}; }"
-		done
-	EOF
-	sed -i "2a PAIRS='$1'" "$PROJECT/tests/guest/probes/ibs-privacy.sh"
-}
+load ../lib/mutants
 
 setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
-	prepare_ibs_probe
+	prepare_probes
 	local probes='steady_rate spy_mode spy_fetch spy_address spy_raw spy_regs spy_stack spy_chain spy_user_chain
 		spy_refusals spy_gains_rights root_drops_rights root_chain'
-	local pairs=(mode_is_excluded-spy_{mode,fetch} shows_kernel_data-spy_{address,raw} shows_kernel_target-spy_raw
-		hide_physical_address-spy_{raw,fetch} hide_stale_addresses-spy_raw hide_kernel_callchain-spy_chain
-		opener_may_see_kernel-spy_gains_rights save_user_regs-spy_{regs,stack} save_interrupt_regs-spy_regs
-		save_callchain-spy_user_chain)
+	local pairs=(mode_is_excluded:spy_{mode,fetch} shows_kernel_data:spy_{address,raw} shows_kernel_target:spy_raw
+		hide_physical_address:spy_{raw,fetch} hide_stale_addresses:spy_raw hide_kernel_callchain:spy_chain
+		opener_may_see_kernel:spy_gains_rights save_user_regs:spy_{regs,stack} save_interrupt_regs:spy_regs
+		save_callchain:spy_user_chain)
 	boot zen4 "$probes" CPU=zen4
 	boot zen6 "$probes" CPU=zen6
 	(
-		plant_mutants "${pairs[*]}"
-		boot mutant "steady_rate ${pairs[*]}" CPU=zen4
+		use_mutant_project
+		boot mutant "steady_rate ${pairs[*]/#/without:}" CPU=zen4
 	)
 }
 
@@ -67,7 +36,7 @@ holds() {
 		sampled $zen "$1"
 		none "$2"
 	done
-	sampled mutant "$3-$1"
+	sampled mutant "without:$3:$1"
 	some "$2"
 }
 
@@ -128,7 +97,7 @@ holds() {
 @test "after a late NMI, the user call chain is whole" {
 	sampled zen4 spy_user_chain
 	in_range "$(value chain_short)" 0 $(($(value samples) / 20))
-	sampled mutant save_callchain-spy_user_chain
+	sampled mutant without:save_callchain:spy_user_chain
 	in_range "$(value chain_short)" $(($(value samples) / 5)) 100000
 }
 

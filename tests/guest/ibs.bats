@@ -8,7 +8,7 @@ load ../lib/ibs
 
 setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
-	prepare_ibs_probe
+	prepare_probes
 	local each='steady_rate ibs_files errnos op_period fetch_period memory kernel_only fetch_kernel_only dropped
 		throttled late_nmis resume'
 	boot zen4 "$each boot_log hint a3_as_user op_cycles config_period long_period frequency precise l3_miss_only

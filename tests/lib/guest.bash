@@ -5,6 +5,14 @@
 
 export KERNEL=$TEST_TREE
 
+# For setup_file: builds the programs that probes use, and has boots take them along.
+prepare_probes() {
+	local from=$PROJECT/tests/guest to=$BATS_FILE_TMPDIR flags=(-O1 -fno-omit-frame-pointer -Wall -Wextra -Werror)
+	gcc "${flags[@]}" -o "$to/ibs-probe" "$from"/ibs-probe/*.c "$PROJECT/tools/ibs-workload/loads.c"
+	gcc "${flags[@]}" -o "$to/uncore-probe" "$from/uncore-probe.c"
+	export FILES=$to/ibs-probe:$to/uncore-probe:$from/ibs-errnos
+}
+
 # boot NAME "PROBE..." [VARIABLE=VALUE...], with the probe_* functions of guest/probes/.
 boot() {
 	local probes files

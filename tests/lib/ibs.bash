@@ -2,13 +2,6 @@
 # shellcheck shell=bash
 # Shared by the guest tests of IBS.
 
-# For setup_file: builds ibs-probe, and has boots take it along.
-prepare_ibs_probe() {
-	gcc -O1 -fno-omit-frame-pointer -Wall -Wextra -Werror -o "$BATS_FILE_TMPDIR/ibs-probe" \
-		"$PROJECT"/tests/guest/ibs-probe/*.c "$PROJECT/tools/ibs-workload/loads.c"
-	export FILES=$BATS_FILE_TMPDIR/ibs-probe:$PROJECT/tests/guest/ibs-errnos
-}
-
 needs_ibs_driver() {
 	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 does not get the IBS driver"
 }

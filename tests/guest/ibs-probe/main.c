@@ -22,6 +22,7 @@
 #include <unistd.h>
 
 #include "../../../tools/ibs-workload/loads.h"
+#include "../settings.h"
 #include "tally.h"
 
 #define RING_BYTES ((1024 + 1) * 4096)
@@ -29,39 +30,9 @@
 #define PICK(...)                                                                                  \
 	((uint64_t[]){ __VA_ARGS__ })[lrand48() % (sizeof((uint64_t[]){ __VA_ARGS__ }) / 8)]
 
-static char **settings;
-
-static const char *text(const char *key)
-{
-	for (char **at = settings; *at; at++) {
-		if (!strncmp(*at, key, strlen(key)) && (*at)[strlen(key)] == '=')
-			return *at + strlen(key) + 1;
-	}
-	return "";
-}
-
-static uint64_t number(const char *key, uint64_t fallback)
-{
-	return *text(key) ? strtoull(text(key), NULL, 0) : fallback;
-}
-
 static bool lists(const char *key, const char *word)
 {
 	return strstr(text(key), word);
-}
-
-static uint32_t type_of(const char *pmu)
-{
-	char path[128];
-	uint32_t type;
-	FILE *file;
-
-	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/type", pmu);
-	file = fopen(path, "r");
-	if (!file || fscanf(file, "%u", &type) != 1)
-		err(1, "%s", path);
-	fclose(file);
-	return type;
 }
 
 static uint64_t sample_type(void)

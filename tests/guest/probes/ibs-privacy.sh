@@ -27,3 +27,8 @@ rights() {
 probe_spy_gains_rights() { rights open_as=65534 run_as=0; }
 probe_root_drops_rights() { rights open_as=0 run_as=65534; }
 probe_root_chain() { with_late_nmi 60 /host/ibs-probe brush ibs_op period=9008 swfilt=1 exclude=kernel sample=chain steps=20000; }
+
+# probe_without RULE PROBE, on the mutant kernel.
+probe_without() {
+	echo "$1" >/sys/module/privacy/parameters/without && "probe_$2"
+}

@@ -20,15 +20,17 @@ read_msr() {
 		od -An -tx8 | tr -d ' ' | grep . || echo fault
 }
 
+# Each argument is a probe, with its own arguments after colons.
 run_probes() {
-	local file name
+	local file name words
 	for file in /host/*.sh; do
 		# shellcheck disable=SC1090
 		. "$file"
 	done
 	for name; do
 		echo "=== $name"
-		("probe_$name") 2>&1 | cat
+		IFS=: read -ra words <<<"$name"
+		("probe_${words[0]}" "${words[@]:1}") 2>&1 | cat
 		echo "=== status ${PIPESTATUS[0]}"
 	done
 }

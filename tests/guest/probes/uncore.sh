@@ -1,0 +1,157 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Probes of the uncore driver.
+
+DF=amd_df/event=0x1f,umask=0x7fe/
+L3=amd_l3/event=0x04,umask=0xff/
+# The model's event that wraps a counter in under three seconds.
+FAST=event=0xff
+
+cpu_online() { echo "$2" >"/sys/devices/system/cpu/cpu$1/online"; }
+
+reload() { rmmod amd_uncore && insmod /modules/amd-uncore.ko "$@"; }
+
+# rates EVENTS COMMAND...: "EVENT@CPU COUNT_PER_MICROSECOND" over the whole time of the command.
+rates() {
+	perf stat -a -A --no-merge -x';' -o /tmp/counts -e "$1,duration_time" -- "${@:2}" >/dev/null || return
+	awk -F';' '$4 == "duration_time" && !ns { ns = $2 }
+		NF > 4 && $4 != "duration_time" { sub(/CPU/, "", $1); sub(/ .*/, "", $4); name[++n] = $4 "@" $1; count[n] = $2 }
+		END { for (i = 1; i <= n; i++) if (count[i] ~ /^[0-9]/) printf "%s %.0f\n", name[i], count[i] * 1000 / ns }' /tmp/counts
+}
+
+probe_a11() { zenpmu-verify A11; }
+probe_a11_by_package() { reload by_package=1 && zenpmu-verify A11; }
+probe_a11_as_user() { as_user zenpmu-verify A11; }
+probe_uncore_log() { dmesg | grep amd_uncore:; }
+probe_owners() { cd "$PMUS" && grep . amd_*/cpumask | sed 's,/cpumask:, ,'; }
+probe_uncore_files() { cd "$PMUS" && grep . amd_*/{cpumask,format/*} | sort && ls -d amd_*/{events,caps} 2>/dev/null || true; }
+probe_no_pmus() { ls "$PMUS"; }
+
+probe_a11_unloaded() {
+	rmmod amd_uncore
+	zenpmu-verify A11
+	insmod /modules/amd-uncore.ko
+}
+
+probe_stock_driver() {
+	reload zen=0 && dmesg -c >/dev/null && reload zen=0 && dmesg && probe_owners && reload
+}
+
+probe_rates() {
+	local umc events=$DF,amd_df/event=0x15f,umask=0x7fe/,$L3,amd_l3/event=0x04,umask=0x01/
+	for umc in "$PMUS"/amd_umc_*; do
+		events+=,${umc##*/}/event=0/,${umc##*/}/event=0xa,rdwrmask=1/,${umc##*/}/event=0xa,rdwrmask=2/
+	done
+	rates "$events" sleep 10
+}
+
+probe_zen1_rates() { rates "amd_df/event=0x807,umask=0x38/,$L3" sleep 10; }
+
+repeat() { printf "$2,%.0s" $(seq "$1") | sed 's/,$//'; }
+
+probe_full_groups() {
+	rates "{$(repeat 16 $DF)},{$(repeat 6 $L3)},{$(repeat 4 amd_umc_0/event=0/)}" sleep 10
+}
+
+probe_last_umc() { rates "{$(repeat 4 "$(find "$PMUS/" -name 'amd_umc_*' | sed 's,.*/,,' | sort -V | tail -n 1)/event=0/")}" sleep 10; }
+
+# Eight events on four counters; perf scales each by its share of the time.
+probe_multiplexed() {
+	rates "$(repeat 8 amd_umc_0/event=0/)" sleep 2
+	awk -F';' '/amd_umc/ { printf "share %.0f\n", $6 }' /tmp/counts
+}
+
+probe_uncore_errnos() {
+	local open='/host/uncore-probe'
+	echo "per_task $($open amd_df cpu=-1)"
+	echo "other_node $($open amd_umc_0 cpu=$(($(nproc) - 1)))"
+	echo "own_node $($open amd_umc_0 cpu=1)"
+	echo "exclude $($open amd_l3 exclude=1)"
+	echo "sampling $($open amd_l3 period=1000)"
+	echo "full_group $($open amd_umc_0 group=4)"
+	echo "big_group $($open amd_umc_0 group=5)"
+}
+
+# programmed NAME MSR EVENT: the first control register while the event runs.
+programmed() {
+	export -f read_msr
+	echo "$1 $(perf stat -o /dev/null -C 0 -e "$3" -- bash -c "read_msr $2")"
+}
+
+probe_programmed() {
+	programmed df 0xc0010240 amd_df/config=0xffffffffffffffff/
+	programmed l3_default 0xc0010230 amd_l3/config=0x00f01c0000000004/
+	programmed l3_chosen 0xc0010230 amd_l3/config=0x01021c0000000004/
+	[[ ! -d $PMUS/amd_umc_1 ]] || programmed umc 0xc0010808 amd_umc_1/config=0xffffffffffffffff/
+}
+
+probe_past_the_top() {
+	reload update_interval="$1"
+	rates "amd_df/$FAST/,amd_l3/$FAST/,amd_umc_0/$FAST/" sleep 20
+	reload
+}
+
+probe_zero_interval() {
+	reload update_interval=0
+	rates $DF sleep 2
+	reload
+}
+
+# CPUs 2 and 3 are the second node. The count is compared with the time that it took in all.
+probe_owner_leaves() {
+	export -f cpu_online
+	reload update_interval=500
+	rates "$DF,amd_umc_2/$FAST/" bash -c 'sleep 10; cpu_online 2 0; sleep 10; cpu_online 2 1; sleep 10'
+	probe_owners
+	reload
+}
+
+probe_node_leaves() {
+	export -f cpu_online
+	perf stat -o /dev/null -a -e "$DF,amd_umc_2/event=0/" -- bash -c 'cpu_online 2 0; cpu_online 3 0' &>/dev/null
+	probe_owners | sed 's/^/gone_/'
+	cpu_online 3 1
+	cpu_online 2 1
+	probe_owners
+	rates "$DF,amd_umc_2/event=0/" sleep 10
+	reload
+}
+
+kernel_kib() { awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo; }
+
+# rounds COMMAND: 100 times, with counting in between. The first 20 let the caches fill.
+rounds() {
+	local round before
+	for round in $(seq 100); do
+		"$1" && /host/uncore-probe amd_umc_2 cpu=3 count=1 | grep -qx OK || return
+		((round != 20)) || { sleep 30 && before=$(kernel_kib); }
+	done
+	sleep 30
+	echo "rounds $round"
+	echo "growth_kib $(($(kernel_kib) > before ? $(kernel_kib) - before : 0))"
+}
+
+bounce_owner() {
+	local owner
+	owner=$(<"$PMUS/amd_umc_2/cpumask")
+	cpu_online "$owner" 0 && cpu_online "$owner" 1
+}
+
+probe_hotplug_rounds() {
+	perf stat -o /dev/null -a -e "$DF,amd_umc_3/event=0/" &
+	sleep 2
+	rounds bounce_owner
+	kill -TERM $!
+	wait
+}
+
+probe_reload_rounds() { rounds reload; }
+
+probe_kmemleak() {
+	mount -t debugfs none /sys/kernel/debug
+	for _ in 1 2; do
+		sleep 10
+		echo scan >/sys/kernel/debug/kmemleak || return
+	done
+	cat /sys/kernel/debug/kmemleak
+}
