@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Probes for IBS in the perf tool.
+
+TRUE_FOR_STOCK+=(perf_tests_ibs_forwarding perf_asks_arch_for_hints)
+
+perf_decodes_zen6_ibs() {
+	tree_has tools/perf/util/amd-sample-raw.c RmtSocket && tree_has tools/perf/util/amd-sample-raw.c StrmSt
+}
+
+perf_mem_has_amd_ldlat() {
+	tree_has tools/perf/arch/x86/util/mem-events.c '"mem-ldst".*ldlat='
+}
+
+perf_hints_at_swfilt() {
+	tree_has tools/perf/util/evsel.c swfilt || tree_has tools/perf/arch/x86/util/evsel.c swfilt
+}
+
+perf_tests_ibs_swfilt() {
+	tree_has tools/perf/tests/shell/amd-ibs-swfilt.sh swfilt
+}
+
+perf_tests_ibs_period() {
+	tree_has tools/perf/arch/x86/tests/arch-tests.c 'AMD IBS sample period'
+}
+
+perf_documents_zen6_ibs() {
+	tree_has tools/perf/Documentation/perf-amd-ibs.txt fetchlat &&
+		tree_has tools/perf/Documentation/perf-amd-ibs.txt strmst
+}
+
+# Came with IBS for a single task. A tree without that cannot take the IBS driver, and has no use
+# for what depends on it.
+perf_tests_ibs_forwarding() {
+	tree_has tools/perf/arch/x86/tests/arch-tests.c 'AMD IBS via core pmu'
+}
+
+perf_asks_arch_for_hints() {
+	tree_has tools/perf/util/evsel.c 'ret = arch_evsel__open_strerror\(evsel, msg, size\)'
+}
+
+perf_builds_libraries() {
+	tree_has tools/perf/util/Build '^perf-util-y'
+}
+
+perf_has_mem_events_per_pmu() {
+	tree_has tools/perf/arch/x86/util/pmu.c 'pmu->mem_events = perf_mem_events_amd'
+}
+
+perf_index_has_ibs() {
+	tree_has tools/perf/Documentation/perf.txt '^linkperf:perf-amd-ibs\[1\], linkperf'
+}
