@@ -23,6 +23,7 @@ Source2:	steps
 #PATCHES
 BuildRequires:	bash bc binutils bison cpio diffutils dwarves findutils flex gcc kmod make openssl
 BuildRequires:	perl-interpreter pkgconfig python3 rsync tar xz zstd
+BuildRequires:	asciidoc xmlto
 BuildRequires:	elfutils-devel elfutils-libelf-devel libcap-devel libtraceevent-devel libzstd-devel
 BuildRequires:	numactl-devel openssl-devel slang-devel xz-devel zlib-devel
 AutoReqProv:	no
@@ -45,7 +46,8 @@ Headers, makefiles and build tools for external modules and DKMS.
 Summary:	The perf tool with AMD Zen support from zenpmu
 
 %description -n zenpmu-perf
-perf and its shell tests, as zenpmu-perf. The distribution's perf stays.
+perf, its shell tests and perf-amd-ibs(1), as zenpmu-perf.
+The distribution's perf stays.
 
 %prep
 %if %{undefined prebuilt}
@@ -70,6 +72,8 @@ OBJECTS=perf-objects %{steps} install-perf %{buildroot}
 mkdir -p %{buildroot}
 cp -a %{prebuilt}/kernel/. %{prebuilt}/perf/. %{buildroot}
 %endif
+# A build without the series may have no manual page.
+find %{buildroot}/usr \( -name zenpmu-perf -o -name '*.1zenpmu' \) -printf '/usr/%%P\n' >perf.files
 
 # Both helpers get the copy of the image under /lib/modules, which no failure can take away.
 %posttrans
@@ -96,6 +100,5 @@ fi
 /usr/src/kernels/%{krel}
 /lib/modules/%{krel}/build
 
-%files -n zenpmu-perf
-/usr/bin/zenpmu-perf
+%files -n zenpmu-perf -f perf.files
 /usr/lib/zenpmu
