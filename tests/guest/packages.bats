@@ -45,7 +45,7 @@ unpack() {
 @test "zenpmu-perf has its shell tests, and no file of the distribution's perf" {
 	run -0 rpm -qlp zenpmu-perf-*.rpm
 	says '/tests/shell/stat.sh$'
-	[[ $(grep -v '^/usr/lib/zenpmu' <<<"$output") == /usr/bin/zenpmu-perf ]]
+	[[ $(grep -v '^/usr/lib/zenpmu' <<<"$output" | paste -sd' ') == '/usr/bin/zenpmu-perf /usr/share/man/man1/perf-amd-ibs.1zenpmu' ]]
 }
 
 @test "kernel-devel builds a module for the packaged kernel" {
