@@ -24,6 +24,16 @@ static const struct core_event core_events[] = {
 	{ 0x060, 0xff, 1, 6, 40 }, /* L2 requests */
 	{ 0x064, 0x09, 1, 6, 8 }, /* L2 misses */
 	{ 0x0a9, 0x00, 2, 6, 300 }, /* cycles with an empty op queue */
+	/* Of 24000 dispatch slots: 5% retire, 3% are wasted, and 20%, 62% and 10% stay empty. */
+	{ 0x0c1, 0x00, 1, 6, 1200 }, /* retired ops */
+	{ 0x0aa, 0x07, 4, 6, 1920 }, /* dispatched ops */
+	{ 0x1a0, 0x01, 4, 6, 4800 }, /* slots that the front end left empty */
+	{ 0x1a0, 0x1e, 4, 6, 14880 }, /* slots that the back end refused */
+	{ 0x1a0, 0x60, 4, 6, 2400 }, /* slots that the other thread had */
+	{ 0x013, 0x02, 6, 6, 11 }, /* floating-point queue stalls, by resource */
+	{ 0x013, 0x04, 6, 6, 23 },
+	{ 0x013, 0x08, 6, 6, 47 },
+	{ 0x013, 0x0e, 6, 6, 81 },
 	{ 0x087, 0x02, 1, 1, 350 }, /* front-end stalls */
 	{ 0x087, 0x01, 1, 1, 450 }, /* back-end stalls */
 };
