@@ -29,20 +29,26 @@ revert_message() {
 	printf 'Revert "%s"\n\nZenpmu-Reverts: %s\n' "$(message_of_mail "$1" | sed -n 1p)" "$(recorded_name "$1")"
 }
 
+import_data() {
+	local lines IFS='' text
+	mapfile lines <"$1"
+	text=${lines[*]}
+	printf 'data %d\n%s' ${#text} "$text"
+}
+
 # import_commit PATCH [-R], with the message in $SCRATCH/message. Prints git fast-import commands.
 import_commit() {
 	local path file
 	patch_dir "$PLAN/step" "$@" || die "cannot rehearse $1" "$(<"$SCRATCH/patch-errors")"
 	printf 'commit refs/zenpmu/pending\nmark :1\nauthor %s %s\ncommitter %s\n' "$AUTHOR" "$now" "$committer"
-	printf 'data %d\n' "$(wc -c <"$SCRATCH/message")"
-	cat "$SCRATCH/message"
+	import_data "$SCRATCH/message"
 	printf 'from %s\n' "$parent"
 	parent=:1
 	while IFS= read -r path; do
 		file=$PLAN/step/$path
 		if [[ -f $file ]]; then
-			printf 'M %s inline %s\ndata %d\n' "$([[ -x $file ]] && echo 755 || echo 644)" "$path" "$(wc -c <"$file")"
-			cat "$file"
+			if [[ -x $file ]]; then echo "M 755 inline $path"; else echo "M 644 inline $path"; fi
+			import_data "$file"
 		else
 			printf 'D %s\n' "$path"
 		fi

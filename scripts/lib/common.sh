@@ -78,7 +78,9 @@ table_rows() {
 }
 
 short_sum() {
-	sha256sum | cut -c1-10
+	local sum
+	sum=$(sha256sum)
+	echo "${sum:0:10}"
 }
 
 # sum_of_files PATH...: changes with the name or content of any file under the project's PATHs.

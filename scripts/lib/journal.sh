@@ -23,17 +23,26 @@ update_index() {
 
 # put_file FROM_DIR PATH: a file that FROM_DIR lacks is deleted, with the directories it leaves empty.
 put_file() {
+	local target=$tree/$2
 	if [[ -e $1/$2 ]]; then
-		mkdir -p "$tree/$(dirname "$2")" && mv -f "$1/$2" "$tree/$2"
+		[[ -d ${target%/*} ]] || mkdir -p "${target%/*}" || return
+		mv -f "$1/$2" "$target"
 	else
-		rm -f "$tree/$2" || return
-		[[ ! -d $tree/$(dirname "$2") || $2 != */* ]] ||
-			(cd "$tree" && rmdir -p --ignore-fail-on-non-empty "${2%/*}")
+		rm -f "$target" || return
+		[[ ! -d ${target%/*} || $2 != */* ]] || (cd "$tree" && rmdir -p --ignore-fail-on-non-empty "${2%/*}")
 	fi
 }
 
-content_sum() {
-	if [[ -e $1 ]]; then short_sum <"$1"; else echo none; fi
+# content_sums DIR FIND_ARGUMENT...
+content_sums() {
+	(cd "$1" && find "${@:2}" -type f -print0 | sort -z | xargs -0r sha256sum)
+}
+
+# is_as_in old|new PATH: the tree's file is that version, which may be that there is none.
+is_as_in() {
+	local sum=''
+	[[ ! -e $tree/$2 ]] || sum=$(sha256sum <"$tree/$2")
+	[[ $(awk -v file="$1/$2" '$2 == file { print $1 }' "$tree/$JOURNAL/sums") == "${sum%% *}" ]]
 }
 
 drop_journal() {
@@ -43,14 +52,17 @@ drop_journal() {
 }
 
 roll_back() {
-	local journal=$tree/$JOURNAL old new path changed=()
-	while read -r old new path; do
-		case $(content_sum "$tree/$path") in
-		"$old") [[ $old != none ]] || changed+=("$path") ;;
-		"$new") changed+=("$path") ;;
-		*) problem "$path was edited since; save your edit and put back the file from $journal/old" ;;
-		esac
-	done <"$journal/sums"
+	local journal=$tree/$JOURNAL path changed=()
+	while IFS= read -r path; do
+		if is_as_in old "$path"; then
+			# A directory may have been made for a file that never came.
+			[[ -e $tree/$path ]] || changed+=("$path")
+		elif is_as_in new "$path"; then
+			changed+=("$path")
+		else
+			problem "$path was edited since; save your edit and put back the file from $journal/old"
+		fi
+	done <"$journal/paths"
 	stop_on_problems "cannot undo the interrupted run in $tree"
 	for path in "${changed[@]}"; do
 		put_file "$journal/old" "$path" || die "cannot restore $tree/$path" "Mend the cause and run again."
@@ -73,14 +85,12 @@ recover_tree() {
 }
 
 write_journal() {
-	local journal=$tree/$UNUSED_JOURNAL path
+	local journal=$tree/$UNUSED_JOURNAL
 	mkdir -p "$journal" && echo "$TREE_FORMAT" >"$journal/format" && cp "$2" "$journal/paths" &&
 		copy_existing "$tree" "$journal/old" <"$2" && copy_existing "$1" "$journal/new" <"$2" || return
 	[[ -z $3 ]] || echo "$3" >"$journal/head" || return
-	while IFS= read -r path; do
-		echo "$(content_sum "$tree/$path") $(content_sum "$1/$path") $path" || return
-	done <"$2" >"$journal/sums" || return
-	# Make must see restored files as changed too.
+	content_sums "$journal" old new >"$journal/sums" || return
+	# Make must see the new files as changed.
 	find "$journal" -path "$journal/new/*" -type f -exec touch {} + &&
 		find "$journal" -exec sync {} + && mv -T "$journal" "$tree/$JOURNAL" && sync "$tree/$RECORD"
 }

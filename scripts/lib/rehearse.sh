@@ -28,14 +28,21 @@ copy_existing() {
 	((${#found[@]} == 0)) || (cd "$1" && cp --parents --preserve=mode,timestamps -t "$2" -- "${found[@]}")
 }
 
+# Sets $file to where a probe finds the path: the tree's file, without our patches.
+find_unpatched() {
+	file=$tree/$1
+	[[ ! -e $PLAN/now/$1 && ! -e $PLAN/base/$1 ]] || file=$PLAN/base/$1
+	[[ -f $file ]]
+}
+
 tree_text() {
-	local file=$tree/$1
-	! grep -qxF "$1" "$PLAN/paths" || file=$PLAN/base/$1
-	[[ ! -f $file ]] || cat "$file"
+	local file
+	! find_unpatched "$1" || cat "$file"
 }
 
 tree_has() {
-	tree_text "$1" | grep -E "$2" >/dev/null
+	local file
+	find_unpatched "$1" && grep -qE "$2" "$file"
 }
 
 # patch_dir DIR FILE [-R]: all or nothing and without fuzz, whatever the user's git settings.
@@ -76,17 +83,23 @@ undo_by_content() {
 	local i name
 	for ((i = ${#patches[@]} - 1; i >= 0; i--)); do
 		name=${patches[i]}
+		may_be_in_tree "$name" || continue
 		diff_of "$name" >"$SCRATCH/diff"
-		if [[ -s $SCRATCH/diff ]] && is_marked "$name" && patch_dir "$PLAN/base" "$SCRATCH/diff" -R; then
+		if [[ -s $SCRATCH/diff ]] && patch_dir "$PLAN/base" "$SCRATCH/diff" -R; then
 			state[$name]=applied
 			applied_by_hand=1
 		fi
 	done
 }
 
-# Only a file of our own tells our patch from a vendor's that happens to read the same.
-is_marked() {
-	whole_files "$1" | grep '^Adds ' >/dev/null
+# Only a file of our own tells our patch from a vendor's that happens to read the same. A patch
+# without one is then found by its probe, as already there.
+may_be_in_tree() {
+	local kind path
+	while read -r kind _ path; do
+		[[ $kind != Adds || ! -e $PLAN/base/$path ]] || return 0
+	done <<<"${files_of[$1]:-}"
+	return 1
 }
 
 # The same patch in the record, whatever its number or release.
@@ -144,7 +157,8 @@ stop_on_conflicts() {
 differing_paths() {
 	local path
 	while IFS= read -r path; do
-		[[ ! -e $1/$path && ! -e $2/$path ]] || cmp -s "$1/$path" "$2/$path" || printf '%s\n' "$path"
+		[[ -e $1/$path || -e $2/$path ]] || continue
+		[[ -e $1/$path && -e $2/$path ]] && cmp -s "$1/$path" "$2/$path" || printf '%s\n' "$path"
 	done
 }
 
@@ -152,6 +166,6 @@ print_features() {
 	local name
 	for name in "${patches[@]}"; do
 		[[ ${feature_of[$name]} == - ]] ||
-			printf '%-14s %-18s %s\n' "${feature_of[$name]}" "${state[$name]}" "$(subject_of "$name" | sed 's/^[^:]*: //')"
+			printf '%-14s %-18s %s\n' "${feature_of[$name]}" "${state[$name]}" "${subject_of[$name]#*: }"
 	done
 }

@@ -17,7 +17,18 @@ AUTHOR='zenpmu <zenpmu@zenpmu.invalid>'
 TREE_FORMAT=1
 
 patches=()
-declare -A feature_of needs_of there_probe fits_probe
+declare -A feature_of needs_of there_probe fits_probe subject_of files_of
+
+# files_of gets a line for each whole file: Adds or Replaces, its path here, its path in the kernel.
+load_header() {
+	local field rest
+	while read -r field rest && [[ $field != --- ]]; do
+		case $field in
+		Subject:) subject_of[$1]=$rest ;;
+		Adds: | Replaces:) files_of[$1]+="${field%:} ${rest%% *} ${rest##* }"$'\n' ;;
+		esac
+	done <"$ROOT/patches/$1.patch"
+}
 
 load_series() {
 	local name feature needs there fits
@@ -29,6 +40,7 @@ load_series() {
 		needs_of[$name]=${needs//,/ }
 		there_probe[$name]=$there
 		fits_probe[$name]=$fits
+		load_header "$name"
 	done < <(table_rows "$ROOT/patches/series")
 }
 
@@ -42,14 +54,8 @@ probe() {
 	fi
 }
 
-subject_of() {
-	sed -n '1s/^Subject: //p' "$ROOT/patches/$1.patch"
-}
-
-# One line for each whole file of a patch: Adds or Replaces, its path here, its path in the kernel.
 whole_files() {
-	awk '/^---$/ { exit } /^(Adds|Replaces): / { print substr($1, 1, length($1) - 1), $2, $NF }' \
-		"$ROOT/patches/$1.patch"
+	printf %s "${files_of[$1]:-}"
 }
 
 # The files that the diffs in FILE... change, create or delete.
@@ -59,11 +65,9 @@ paths_in() {
 
 # Every kernel file that the series may touch, in any tree.
 series_paths() {
-	local name
-	for name in "${patches[@]}"; do
-		paths_in "$ROOT/patches/$name.patch"
-		whole_files "$name" | cut -d' ' -f3
-	done
+	local stored=("${patches[@]/#/$ROOT/patches/}")
+	paths_in "${stored[@]/%/.patch}"
+	printf %s "${files_of[@]}" | cut -d' ' -f3
 }
 
 # The line "# when PROBE" or "# unless PROBE" limits the next file's hook to some trees.
@@ -93,14 +97,12 @@ hooks_of() {
 
 # file_diff PATH OLD NEW [CONTEXT]
 file_diff() {
-	local old_label=a/$1
-	[[ $2 != /dev/null ]] || old_label=/dev/null
-	diff -U"${4:-3}" --label "$old_label" --label "b/$1" "$2" "$3" || (($? == 1))
+	diff -U"${4:-3}" --label "a/$1" --label "b/$1" "$2" "$3" || (($? == 1))
 }
 
 # diff_of NAME [BASE]: a file that the patch may replace is compared with the one in BASE.
 diff_of() {
-	local kind ours path
+	local kind ours path lines
 	hooks_of "$1"
 	while read -r kind ours path; do
 		[[ -f $ROOT/$ours ]] || die "patches/$1.patch names $ours, which does not exist"
@@ -109,7 +111,9 @@ diff_of() {
 			continue
 		fi
 		[[ ! -x $ROOT/$ours ]] || printf 'diff --git a/%s b/%s\nnew file mode 100755\n' "$path" "$path"
-		file_diff "$path" /dev/null "$ROOT/$ours"
+		mapfile -t lines <"$ROOT/$ours"
+		printf -- '--- /dev/null\n+++ b/%s\n@@ -0,0 +1,%d @@\n' "$path" ${#lines[@]}
+		printf '+%s\n' "${lines[@]}"
 	done < <(whole_files "$1")
 }
 
@@ -123,7 +127,7 @@ change_sum() {
 # mail_of NAME DIFF_FILE NUMBER TOTAL
 mail_of() {
 	printf 'From %040d Mon Sep 17 00:00:00 2001\n' 0
-	printf 'From: %s\nSubject: [PATCH %d/%d] %s\n' "$AUTHOR" "$3" "$4" "$(subject_of "$1")"
+	printf 'From: %s\nSubject: [PATCH %d/%d] %s\n' "$AUTHOR" "$3" "$4" "${subject_of[$1]}"
 	sed -E '1d; /^---$/,$d; /^(Adds|Replaces): /d' "$ROOT/patches/$1.patch"
 	printf 'Zenpmu-Patch: %s format=%d series=%s sum=%s\n' \
 		"$1" $TREE_FORMAT "$SERIES_VERSION" "$(change_sum "$2")"

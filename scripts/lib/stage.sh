@@ -23,11 +23,6 @@ plan_stage() {
 	perf_sum=$(content_sums "$PLAN/new" . -path './tools/*' | short_sum)
 }
 
-# content_sums DIR FIND_ARGUMENT...
-content_sums() {
-	(cd "$1" && find "${@:2}" -type f -print0 | sort -z | xargs -0r sha256sum)
-}
-
 # Build output in the user's tree, and ours in the stage, which rsync must not delete.
 unstaged_patterns() {
 	printf '%s\n' .git "/$RECORD" '/zenpmu-*' '*.o' '*.ko' '*.a' '.*.cmd' __pycache__ \
