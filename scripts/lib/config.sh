@@ -17,7 +17,7 @@ running_config() {
 
 # The built-in configs are fragments on top of tinyconfig.
 is_built_in_config() {
-	[[ $CONFIG == guest ]]
+	[[ $CONFIG == guest || $CONFIG == guest-debug ]]
 }
 
 read_config() {
@@ -28,7 +28,11 @@ read_config() {
 	fi
 	CONFIG=${CONFIG:-guest}
 	file=${CONFIG/#\~\//$HOME/}
-	! is_built_in_config || file=$ROOT/scripts/configs/guest.config
+	if is_built_in_config; then
+		file=$SCRATCH/fragments
+		cat "$ROOT/scripts/configs/guest.config" >"$file"
+		[[ $CONFIG == guest ]] || cat "$ROOT/scripts/configs/$CONFIG.config" >>"$file"
+	fi
 	if [[ ! -r $file || -d $file ]]; then
 		problem "cannot read the kernel config $file: give CONFIG= a file, or 'guest'"
 		return

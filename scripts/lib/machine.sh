@@ -11,7 +11,7 @@ declare -A CPU_IDS=(
 	[zen6]='family=26,model=80'
 )
 CPU_LIMIT=64
-KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
+KERNEL_TROUBLE='WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 
 : "${CPU:=zen4}" "${SOCKETS:=1}" "${NODES:=1}" "${CCXS:=1}" "${CORES:=1}" "${THREADS:=1}"
 : "${NODE_MIB:=512}" "${PMU:=visible}" "${UMC_MASK:=0x3}" "${NODE_IDS:=}"

@@ -14,13 +14,15 @@ real_tree() {
 	zenpmu revert KERNEL="$1" 2>/dev/null
 }
 
-# A fixture that has nothing but the context of the hooks, with filler between them.
+# A fixture that has nothing but the context of the hooks, with filler between them. It comes
+# with a copy of the project whose series is cut to the first feature, which keeps tests quick.
 fixture_tree() {
 	local path
 	mkdir -p "$1/$AMD"
 	printf 'VERSION = 6\nPATCHLEVEL = 6\nSUBLEVEL = 26\n' >"$1/Makefile"
 	touch "$1/Kbuild"
-	install -Dm644 /dev/stdin "$1/include/linux/perf_event.h" <<<'void perf_sample_save_callchain();'
+	use_project_copy
+	sed -i '/^core\//!d' "$PROJECT/patches/series"
 	BUILD=$BATS_TEST_TMPDIR/stock zenpmu export KERNEL= 2>/dev/null
 	while read -r path; do
 		mkdir -p "$(dirname "$1/$path")"

@@ -127,7 +127,6 @@ newer_series_replaces_older() {
 	local before
 	before=$(git_snapshot "$tree")
 	zenpmu apply KERNEL="$tree"
-	use_project_copy
 	echo 9.9.9 >"$PROJECT/VERSION"
 	echo '/* newer */' >>"$PROJECT/$AMD/zen/event-map.c"
 	sed -i '/^Adds: .*event-map.h/d' "$PROJECT/patches/core/event-map.patch"

@@ -61,7 +61,6 @@ planned_release() {
 	second=$(planned_release "$config")
 	echo change >>"$KERNEL/Kbuild"
 	third=$(planned_release "$config")
-	use_project_copy
 	echo >>"$PROJECT/$AMD/zen/event-map.c"
 	[[ $(printf '%s\n' "$first" "$second" "$third" "$(planned_release "$config")" | sort -u | grep -c .) == 4 ]]
 }

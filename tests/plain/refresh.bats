@@ -9,7 +9,6 @@ setup() {
 	tree=$BATS_TEST_TMPDIR/linux
 	fixture_tree "$tree"
 	cp -a "$tree" "$tree-fresh"
-	use_project_copy
 }
 
 edits_reach_a_fresh_tree() {

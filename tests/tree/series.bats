@@ -12,10 +12,6 @@ setup() {
 	series=("$BUILD"/series/*.patch)
 }
 
-needs_patches() {
-	[[ -e ${series[0]} ]] || skip "Linux $TEST_VERSION has every feature already"
-}
-
 @test "status knows the tree, and has reviewed what it bypasses" {
 	run -0 zenpmu status KERNEL="$tree"
 	if [[ $TEST_VERSION == 6.12.* ]]; then says '^event-map +already there'; else says '^event-map +missing'; fi
@@ -26,7 +22,7 @@ needs_patches() {
 	run -0 zenpmu status KERNEL="$tree"
 	expect=''
 	if [[ $TEST_VERSION == 6.6.* ]]; then
-		expect=$(awk -F'\t+' -v have="${TEST_VERSION##*.}" '!/^#/ && ($2 == "-" || substr($2, 5) + 0 > have) { print $3 }' \
+		expect=$(awk -F'\t+' -v have="${TEST_VERSION##*.}" '!/^#|^ibs_/ && ($2 == "-" || substr($2, 5) + 0 > have) { print $3 }' \
 			"$PROJECT/patches/fixes")
 	fi
 	diff <(echo "$expect") <(grep -o 'perf/x86/amd.*' <<<"$output" || echo)
@@ -39,7 +35,6 @@ needs_patches() {
 }
 
 @test "git am, git apply and patch -F0 give what make apply gives" {
-	needs_patches
 	for way in am apply patch; do cp -a "$tree" "$tree-$way"; done
 	zenpmu apply KERNEL="$tree"
 	put_under_git "$tree-am"
@@ -59,13 +54,11 @@ needs_patches() {
 }
 
 @test "the exported series passes checkpatch" {
-	needs_patches
 	cd "$TEST_TREE"
-	PATH=/usr/bin:$PATH scripts/checkpatch.pl --no-signoff -q "${series[@]}"
+	"$PROJECT/scripts/checkpatch" "${series[@]}"
 }
 
 @test "only SIGNOFF=1 adds a Signed-off-by, the user's own" {
-	needs_patches
 	run ! grep Signed-off-by "${series[@]}"
 	zenpmu export KERNEL="$tree" SIGNOFF=1
 	[[ $(grep -cx 'Signed-off-by: Tester <tester@example.invalid>' "${series[0]}") == 1 ]]
@@ -78,7 +71,6 @@ needs_patches() {
 }
 
 @test "refresh from an unedited tree changes no byte, and revert none either" {
-	needs_patches
 	use_project_copy
 	project_before=$(snapshot "$PROJECT")
 	tree_before=$(snapshot "$tree")
@@ -87,4 +79,23 @@ needs_patches() {
 	[[ $(snapshot "$PROJECT") == "$project_before" ]]
 	zenpmu revert KERNEL="$tree"
 	[[ $(snapshot "$tree") == "$tree_before" ]]
+}
+
+@test "a git tree gets a commit for each patch, and its HEAD back" {
+	put_under_git "$tree"
+	before=$(git_snapshot "$tree")
+	zenpmu apply KERNEL="$tree"
+	[[ $(git -C "$tree" rev-list --count HEAD) == $((${#series[@]} + 1)) && -z $(git -C "$tree" status --porcelain) ]]
+	run -0 zenpmu apply KERNEL="$tree"
+	says 'nothing to change'
+	zenpmu revert KERNEL="$tree"
+	[[ $(git_snapshot "$tree") == "$before" ]]
+}
+
+@test "a tree's own Zen 6 IBS driver is kept, its lacking fixes are named, and perf gets the rest" {
+	echo '/* rmtsocket */' >>"$tree/$AMD/ibs.c"
+	run -0 zenpmu status KERNEL="$tree"
+	says '^ibs +already there'
+	says '^ibs-decode +missing'
+	says 'kernel address leak via REGS_USER'
 }

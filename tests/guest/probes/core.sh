@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # Probes of the core PMU, its model and the acceptance script.
 
+probe_load_msr() { insmod /host/msr.ko; }
+probe_verify_all() { zenpmu-verify; }
 probe_a1() { zenpmu-verify A1; }
 probe_a1_tap() { zenpmu-verify --tap A1; }
 probe_a1_as_user() { as_user zenpmu-verify A1; }
@@ -56,4 +58,10 @@ probe_topology() {
 
 probe_last_cpu() {
 	counts ref-cycles:u taskset -c $(($(nproc) - 1)) ibs-workload spin 10000000
+}
+
+# lockdep turns itself off after its first report.
+probe_checkers() {
+	echo "lockdep $(awk '/debug_locks/ { print $2 }' /proc/lockdep_stats)"
+	echo "kasan $(zcat /proc/config.gz | grep -c ^CONFIG_KASAN=y)"
 }
