@@ -187,7 +187,8 @@ runs_hold() {
 
 @test "perf's own PMU events subtests pass" {
 	unset SYSFS_PATH
-	number=$("$BUILD/perf" test list 2>&1 | sed -n 's/^ *\([0-9]*\): PMU events *$/\1/p')
+	number=$("$BUILD/perf" test list 2>&1 | awk -F'[ .:]+' '/PMU event table sanity/ { print $2 }')
+	[[ $number ]]
 	run -0 perf_on amdzen6 test "$number"
 	never_says FAILED
 	says 'PMU event table sanity +: Ok'
