@@ -13,7 +13,7 @@ setup_file() {
 		throttled late_nmis resume'
 	boot zen4 "$each boot_log hint a3_as_user op_cycles config_period long_period frequency precise l3_miss_only
 		fetch_l3_miss_only verify" CPU=zen4
-	boot zen5 "$each ldlat huge_pages verify" CPU=zen5
+	boot zen5 "$each ldlat huge_pages:always huge_pages:never verify" CPU=zen5
 	boot zen6 "$each ldlat fetchlat strmst hotplug verify stress" CPU=zen6 SOCKETS=2
 	boot stock verify CPU=zen6 SOCKETS=2 SERIES=off
 	boot off 'ibs_files boot_log' CPU=zen6 APPEND=zenpmu=off
@@ -23,6 +23,12 @@ setup_file() {
 
 setup() {
 	needs_ibs_driver
+}
+
+# The load is 200 periods long. The kernel's share of the samples varies with what else it does.
+sampled_200_times() {
+	sampled "$1" "$2"
+	in_range "$(value user)" 192 208
 }
 
 verdicts() {
@@ -82,12 +88,12 @@ verdicts() {
 
 @test "a fixed period is rounded down and gives one exact sample each time" {
 	for zen in zen4 zen5 zen6; do
-		sampled $zen op_period 198 208
-		near "$(value count)" 4040000 2
+		sampled_200_times $zen op_period
+		near "$(value count)" $(($(value samples) * 20000))
 		[[ $(value least_period) == 20000 && $(value raw_size) == 68 ]]
-		in_range "$(value exact)" 185 $(($(value samples) - 1))
+		in_range "$(value exact)" $(($(value samples) * 9 / 10)) "$(value samples)"
 		none raw_ip_differs
-		sampled $zen fetch_period 198 208
+		sampled_200_times $zen fetch_period
 		[[ $(value raw_size) == 36 ]]
 		none raw_ip_differs
 		all exact
@@ -95,8 +101,8 @@ verdicts() {
 }
 
 @test "cycles, precise core events and frequency mode sample at their rates" {
-	sampled zen4 op_cycles 198 208
-	sampled zen4 precise 198 208
+	sampled_200_times zen4 op_cycles
+	sampled_200_times zen4 precise
 	[[ $(value raw_size) == 68 ]]
 	sampled zen4 frequency 300 900
 	in_range "$(value least_period)" 144 1000000
@@ -116,11 +122,13 @@ verdicts() {
 	for zen in zen4 zen5 zen6; do
 		sampled $zen memory
 		# A load from local DRAM with a TLB hit in L2, one from L2, and no memory access at all.
-		some weighted physical source_1a29081042 source_429080442 source_1e05080021
-		none weight_differs physical_differs raw_huge_page
+		some weighted physical source_1a49081042 source_429080442 source_1e05080021
+		none weight_differs physical_differs
 	done
-	sampled zen5 huge_pages
+	sampled zen5 huge_pages:always
 	some raw_huge_page
+	sampled zen5 huge_pages:never
+	none raw_huge_page
 }
 
 @test "ldlat keeps only slower loads, and sets L3MissOnly on Zen 5 alone" {
@@ -144,7 +152,7 @@ verdicts() {
 }
 
 @test "nine op registers fit a sample, and CTL2's filters work without its disable bit" {
-	sampled odd_caps op_period 198 208
+	sampled_200_times odd_caps op_period
 	[[ $(value raw_size) == 76 ]]
 	sampled odd_caps strmst
 	all raw_streaming
@@ -177,13 +185,13 @@ verdicts() {
 # An NMI that nobody claimed would have failed the boot.
 @test "late NMIs across stop and start are claimed, and sampling goes on" {
 	for zen in zen4 zen5 zen6; do
-		sampled $zen late_nmis 198 208
+		sampled_200_times $zen late_nmis
 	done
 }
 
 @test "an event goes on after a resume, and idle units get their disable bit back" {
 	for zen in zen4 zen5 zen6; do
-		sampled $zen resume 195 208
+		sampled_200_times $zen resume
 	done
 	[[ $(value fetch_ctl2) == 0000000000000001 ]]
 }

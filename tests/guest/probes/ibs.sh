@@ -31,7 +31,6 @@ probe_steady_rate() { echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent; }
 probe_verify() { zenpmu-verify A2 A3 A4 A5 A6 A7 A8; }
 probe_a3_as_user() { as_user perf test 'AMD IBS software'; }
 probe_hint() { perf record -o /tmp/perf.data -e ibs_op//u true; }
-probe_manual() { ls /usr/lib/zenpmu/share/man/man1; }
 
 probe_ibs_files() {
 	cd "$PMUS" && grep . ibs_*/{caps,format}/* | sort
@@ -65,9 +64,8 @@ probe_kernel_only() { ibs brush ibs_op $OPS period=6000 swfilt=1 exclude=user st
 probe_fetch_kernel_only() { ibs brush ibs_fetch period=6000 swfilt=1 exclude=user steps=10000; }
 
 probe_huge_pages() {
-	echo always >/sys/kernel/mm/transparent_hugepage/enabled
+	echo "$1" >/sys/kernel/mm/transparent_hugepage/enabled
 	ibs chase ibs_op $OPS period=6000 sample=raw swfilt=1 exclude=kernel mib=8 steps=1000000
-	echo never >/sys/kernel/mm/transparent_hugepage/enabled
 }
 
 nmis() { awk '/NMI:/ { print $2 }' /proc/interrupts; }
@@ -114,7 +112,8 @@ probe_hotplug() {
 # Everything at once: both units and a core counter on all CPUs, hotplug, and open and close.
 probe_stress() {
 	local recorder round cpu
-	perf record -q -o /tmp/perf.data -N -B --synth=no -a -g -d -R -c 200000 -e ibs_op//,ibs_fetch//,cycles &
+	rm -f /tmp/perf.data
+	perf record -o /tmp/perf.data -N -B --synth=no -a -g -d -R -c 200000 -e ibs_op//,ibs_fetch//,cycles &
 	recorder=$!
 	until [[ -s /tmp/perf.data ]]; do sleep 0.05; done
 	for round in 1 2 3; do

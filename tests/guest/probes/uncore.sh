@@ -75,7 +75,7 @@ probe_uncore_errnos() {
 # programmed NAME MSR EVENT: the first control register while the event runs.
 programmed() {
 	export -f read_msr
-	echo "$1 $(perf stat -o /dev/null -C 0 -e "$3" -- bash -c "read_msr $2")"
+	echo "$1 $(perf stat -o /dev/null -C 0 -e "$3" -- bash -c "read_msr $2" 2>/dev/null)"
 }
 
 probe_programmed() {
