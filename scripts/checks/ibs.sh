@@ -130,19 +130,19 @@ check_A6() {
 
 # The first NUMA node with CPUs and memory in each socket.
 node_per_socket() {
-	local node cpus
+	local node cpu
 	for node in /sys/devices/system/node/node[0-9]*; do
-		cpus=("$node"/cpu[0-9]*)
-		((${#cpus[@]})) && ! grep -qE 'MemTotal: +0 ' "$node/meminfo" &&
-			echo "$(<"${cpus[0]}/topology/physical_package_id") ${node##*node}"
-	done | awk '!seen[$1]++ { print $2 }' || true
+		cpu=$(sed 's/[-,].*//' "$node/cpulist")
+		[[ -z $cpu ]] || grep -qE 'MemTotal: +0 ' "$node/meminfo" ||
+			echo "$(<"$node/cpu$cpu/topology/physical_package_id") ${node##*node}"
+	done | awk '!seen[$1]++ { print $2 }'
 }
 
 # remote_share CPU_NODE MEMORY_NODE LOWEST_PERCENT HIGHEST_PERCENT
 remote_share() {
 	record_dump ibs_op/cnt_ctl=1/ "$(scaled 50000 6000)" numactl --cpunodebind="$1" --membind="$2" "${chase[@]}"
 	require_field RmtSocket
-	share="$(lines =DRAM 'RmtSocket 1') of $(lines =DRAM)"
+	share="$(lines '=DRAM' 'RmtSocket 1') of $(lines '=DRAM')"
 	expect_share "RmtSocket 1, from DRAM of node $2" "${share% of *}" "${share#* of }" "$3" "$4"
 }
 

@@ -43,7 +43,7 @@ expect_memory_clocks() {
 }
 
 check_A11() {
-	local expected found pmus=() path
+	local expected found names=() path
 	require_uncore
 	read_nodes
 	expected=$(cut -d' ' -f2 nodes | sort -un | xargs)
@@ -51,10 +51,10 @@ check_A11() {
 	[[ $found == "$expected" ]] || unpatched_kernel "amd_df has owners in the nodes $found, of $expected"
 	[[ $umcs ]] || passed "one amd_df owner in each of the nodes $expected; no UMC counters on this part"
 
-	for path in "$PMUS"/amd_umc_*; do pmus+=("amd_umc_${#pmus[@]}"); done
-	((${#pmus[@]})) || unpatched_kernel "it has no amd_umc PMU"
-	found=$(owner_nodes "${pmus[@]}" | xargs)
+	for path in "$PMUS"/amd_umc_*; do names+=("amd_umc_${#names[@]}"); done
+	((${#names[@]})) || unpatched_kernel "it has no amd_umc PMU"
+	found=$(owner_nodes "${names[@]}" | xargs)
 	[[ $found == "$umcs" ]] || unpatched_kernel "its UMCs are in the nodes $found, and should be in $umcs"
-	expect_memory_clocks "${pmus[@]}"
-	passed "one amd_df owner in each of the nodes $expected; ${#pmus[@]} UMCs, each in its node and counting"
+	expect_memory_clocks "${names[@]}"
+	passed "one amd_df owner in each of the nodes $expected; ${#names[@]} UMCs, each in its node and counting"
 }

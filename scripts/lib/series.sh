@@ -65,8 +65,8 @@ paths_in() {
 
 # Every kernel file that the series may touch, in any tree.
 series_paths() {
-	local stored=("${patches[@]/#/$ROOT/patches/}")
-	paths_in "${stored[@]/%/.patch}"
+	local stems=("${patches[@]/#/"$ROOT"/patches/}")
+	paths_in "${stems[@]/%/.patch}"
 	printf %s "${files_of[@]}" | cut -d' ' -f3
 }
 

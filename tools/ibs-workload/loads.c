@@ -7,10 +7,10 @@
 #include "loads.h"
 
 struct line {
-	struct line *next;
-} __attribute__((aligned(64)));
+	_Alignas(64) struct line *next;
+};
 
-static void *allocate(size_t bytes)
+static void *map_buffer(size_t bytes)
 {
 	void *memory =
 		mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -27,7 +27,7 @@ void load_spin(uint64_t steps)
 
 void load_chase(size_t bytes, uint64_t steps)
 {
-	struct line *lines = allocate(bytes), *at = lines;
+	struct line *lines = map_buffer(bytes), *at = lines;
 	size_t count = bytes / sizeof(*lines);
 
 	/* Each line joins the cycle after a random earlier one, which defeats the prefetchers. */
@@ -44,7 +44,7 @@ void load_chase(size_t bytes, uint64_t steps)
 
 void load_streaming_stores(size_t bytes, uint64_t steps)
 {
-	uint64_t *words = allocate(bytes);
+	uint64_t *words = map_buffer(bytes);
 	uint64_t count = bytes / sizeof(*words);
 
 	while (steps) {

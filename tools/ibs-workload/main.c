@@ -25,7 +25,7 @@ static const char usage[] =
 	"\n"
 	"MIB is at most 1048576, and STEPS at most 1000000000000.\n";
 
-static uint64_t number(const char *text, const char *name, uint64_t fallback, uint64_t max)
+static uint64_t parse_count(const char *text, const char *name, uint64_t fallback, uint64_t max)
 {
 	uint64_t value;
 	char *end;
@@ -67,15 +67,16 @@ int main(int argc, char **argv)
 	if (!strcmp(load, "--help") || !strcmp(load, "-h")) {
 		fputs(usage, stdout);
 	} else if (!strcmp(load, "spin") && argc <= 3) {
-		spin(number(argv[2], "STEPS", 500000000, MAX_STEPS));
+		spin(parse_count(argv[2], "STEPS", 500000000, MAX_STEPS));
 	} else if ((chase || !strcmp(load, "nts")) && argc <= 4) {
-		size_t bytes = number(argv[2], "MIB", 256, MAX_MIB) << 20;
+		size_t bytes = parse_count(argv[2], "MIB", 256, MAX_MIB) << 20;
 		const char *steps = argc == 4 ? argv[3] : NULL;
 
 		if (chase)
-			load_chase(bytes, number(steps, "STEPS", 20000000, MAX_STEPS));
+			load_chase(bytes, parse_count(steps, "STEPS", 20000000, MAX_STEPS));
 		else
-			load_streaming_stores(bytes, number(steps, "STEPS", 200000000, MAX_STEPS));
+			load_streaming_stores(bytes,
+					      parse_count(steps, "STEPS", 200000000, MAX_STEPS));
 	} else {
 		fputs(usage, stderr);
 		return EXIT_USAGE;

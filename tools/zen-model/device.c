@@ -14,7 +14,7 @@ static void reset_cpu(void *cpu)
 static void zen_machine_realize(DeviceState *device, Error **errp)
 {
 	struct zen_machine *machine = container_of(device, struct zen_machine, parent);
-	g_auto(GStrv) node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
+	char **node_ids;
 	CPUState *cs;
 
 	if (machine->generation < 1 || machine->generation > 6) {
@@ -22,6 +22,7 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 		return;
 	}
 
+	node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
 	CPU_FOREACH(cs) {
 		struct zen_cpu *cpu = g_new0(struct zen_cpu, 1);
 		CPUX86State *env = cpu_env(cs);
@@ -35,6 +36,7 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 		env->zen.cpu = cpu;
 		qemu_register_reset(reset_cpu, cpu);
 	}
+	g_strfreev(node_ids);
 }
 
 static const Property zen_machine_properties[] = {

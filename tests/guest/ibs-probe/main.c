@@ -197,6 +197,10 @@ static void become(const char *key)
 
 static void sample(const char *load, struct perf_event_attr attr, bool op)
 {
+	struct perf_event_attr not_inherited = { .size = sizeof(attr),
+						 .type = PERF_TYPE_SOFTWARE,
+						 .config = PERF_COUNT_SW_DUMMY,
+						 .exclude_kernel = 1 };
 	cpu_set_t first_cpu = { { 1 } };
 	uint64_t count;
 	void *ring;
@@ -211,6 +215,9 @@ static void sample(const char *load, struct perf_event_attr attr, bool op)
 	if (ring == MAP_FAILED)
 		err(1, "mmap");
 	become("run_as");
+	/* With every event inherited, perf would let the child run on its parent's. */
+	if (attr.inherit && open_event(&not_inherited, 0, -1) < 0)
+		err(1, "dummy event");
 
 	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
 	if (!attr.inherit) {

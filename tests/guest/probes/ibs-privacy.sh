@@ -11,6 +11,7 @@ probe_spy_fetch() { spy ibs_fetch exclude=kernel sample=raw; }
 probe_spy_address() { spy ibs_op config=0x80000 exclude=kernel sample=addr; }
 probe_spy_raw() { spy ibs_op config=0x80000 exclude=kernel sample=raw; }
 probe_spy_regs() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=uregs,iregs,stack; }
+probe_spy_regs_on_time() { spy ibs_op config=0x80000 exclude=kernel sample=iregs; }
 probe_spy_stack() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=stack; }
 probe_spy_chain() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=chain; }
 probe_spy_user_chain() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel,kchain sample=chain; }

@@ -16,10 +16,20 @@ module_param(update_interval, uint, 0444);
 MODULE_PARM_DESC(update_interval, "Milliseconds between reads of running counters");
 #endif
 
+/* A macro, since the tree's own parameter is declared further down. */
+#define zen_uncore_init() zen_uncore_start(update_interval)
+
 #else
 
-#define zen_uncore_takes_over() false
-#define zen_uncore_init(interval_ms) (-ENODEV)
+static inline bool zen_uncore_takes_over(void)
+{
+	return false;
+}
+
+static inline int zen_uncore_init(void)
+{
+	return -ENODEV;
+}
 
 static inline void zen_uncore_exit(void)
 {

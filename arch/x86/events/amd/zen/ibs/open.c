@@ -38,17 +38,18 @@ static int choose_period(struct perf_event *event, const struct zen_ibs_unit *un
 	u64 period = zen_ibs_period_in(unit, attr->config);
 
 	/* sample_freq shares its place with sample_period. */
-	if (attr->sample_period) {
-		/* A child has both if its parent's period came from config. */
-		if (period && !event->parent)
-			return -EINVAL;
-		period = attr->freq ? unit->min_period
-				    : round_down(attr->sample_period, PERIOD_STEP);
-	} else if (attr->freq) {
+	if (attr->freq && !attr->sample_freq)
 		return -EINVAL;
-	} else {
+	/* Only a child may have both: its parent's period was copied out of config. */
+	if (attr->sample_period && period && !event->parent)
+		return -EINVAL;
+
+	if (attr->freq)
+		period = unit->min_period;
+	else if (attr->sample_period)
+		period = round_down(attr->sample_period, PERIOD_STEP);
+	else
 		attr->sample_period = period;
-	}
 	if (period < unit->min_period)
 		return -EINVAL;
 

@@ -24,7 +24,7 @@ static umode_t mode_if_capable(struct kobject *kobj, struct attribute *attr, int
 }
 
 #define GATED_FILE(name, text, cap)                                                                \
-	(&(struct gated_file){ __ATTR(name, 0444, show_text, NULL), text, cap }.attr.attr)
+	(&((struct gated_file){ __ATTR(name, 0444, show_text, NULL), text, cap }).attr.attr)
 
 static struct attribute *fetch_formats[] = {
 	GATED_FILE(swfilt, "config2:0", 0),

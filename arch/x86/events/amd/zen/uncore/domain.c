@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Puts CPUs into domains, and keeps an owner in each. All of it runs in the CPU's hotplug thread. */
+/* Puts CPUs into domains, and keeps an owner in each. It runs in the CPU's hotplug thread. */
 #include <linux/slab.h>
 
 #include "../compat.h"

@@ -154,9 +154,10 @@ static void del(struct perf_event *event, int flags)
 
 	stop(event, PERF_EF_UPDATE);
 	domain->events[event->hw.idx] = NULL;
-	/* Pairs with the cmpxchg() in claim(). */
-	if (!memchr_inv(domain->events, 0, sizeof(domain->events)))
+	if (!memchr_inv(domain->events, 0, sizeof(domain->events))) {
+		/* Pairs with the cmpxchg() in claim(). */
 		smp_store_release(&domain->user, -1);
+	}
 	perf_event_update_userpage(event);
 }
 

@@ -168,7 +168,7 @@ static void remove_pmus(void)
 	}
 }
 
-static int __init start_driver(void)
+static int __init bring_up(void)
 {
 	int err = add_pmus();
 
@@ -186,7 +186,7 @@ static int __init start_driver(void)
 }
 
 /* A machine with no units at all, such as most guests, is no error. */
-int __init zen_uncore_init(unsigned int update_interval_ms)
+int __init zen_uncore_start(unsigned int update_interval_ms)
 {
 	int err;
 
@@ -195,7 +195,7 @@ int __init zen_uncore_init(unsigned int update_interval_ms)
 	zen_uncore_interval = ms_to_ktime(max(update_interval_ms, MIN_UPDATE_INTERVAL_MS));
 
 	cpus_read_lock();
-	err = start_driver();
+	err = bring_up();
 	cpus_read_unlock();
 
 	if (err)

@@ -75,7 +75,7 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 }
 
 #define FORMAT(name, bits)                                                                         \
-	(&(struct dev_ext_attribute){ __ATTR(name, 0444, format_show, NULL), bits }.attr.attr)
+	(&((struct dev_ext_attribute){ __ATTR(name, 0444, format_show, NULL), bits }).attr.attr)
 
 #define FORMATS(...)                                                                               \
 	((const struct attribute_group *[]){                                                       \
