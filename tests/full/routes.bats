@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# Routes to a kernel that use none of this project's build scripts. Each compiles from scratch.
+# Routes to a kernel that take neither the built-in config nor the cached build.
 
 load ../lib/common
 load ../lib/guest
@@ -36,7 +36,22 @@ verifies() {
 
 @test "the source RPM rebuilds into a working kernel" {
 	zenpmu rpm CONFIG=guest
-	rpmbuild --rebuild --nodeps --define "_topdir $BATS_TEST_TMPDIR/top" "$BUILD"/packages/*.src.rpm >"$BATS_TEST_TMPDIR/log"
+	PATH=/usr/lib/ccache:$PATH rpmbuild --rebuild --nodeps --define "_topdir $BATS_TEST_TMPDIR/top" "$BUILD"/packages/*.src.rpm >"$BATS_TEST_TMPDIR/log"
 	rpm -qlp "$BATS_TEST_TMPDIR"/top/RPMS/x86_64/zenpmu-perf-*.rpm | grep -x /usr/bin/zenpmu-perf
 	verifies "$BATS_TEST_TMPDIR"/top/RPMS/x86_64/kernel-[0-9]*.rpm
+}
+
+@test "a user's own config can turn features off, and build the uncore driver in" {
+	zenpmu vm RUN='zcat /proc/config.gz' |
+		sed -E 's/^(CONFIG_\w+_ZEN_(IBS|EVENT_MAP))=y/# \1 is not set/; s/AMD_UNCORE=m/AMD_UNCORE=y/; s/$/\r/' |
+		gzip >"$BATS_TEST_TMPDIR/config.gz"
+	run zenpmu vm CONFIG="$BATS_TEST_TMPDIR/config.gz" CPU=zen5 SOCKETS=2 NODES=2 \
+		RUN='zenpmu-verify A2 A11; dmesg | grep zenpmu:; echo "modules $(wc -l </proc/modules)"'
+	says '^A2 +FAIL .*unpatched kernel'
+	says '^A11 +PASS'
+	says '^modules 0$'
+	never_says 'zenpmu: (IBS|event map)'
+	run -0 zenpmu vm CONFIG="$BATS_TEST_TMPDIR/config.gz" APPEND=amd_uncore.zen=0 RUN='dmesg | grep amd_uncore:'
+	says 'amd_df counters'
+	never_says 'zenpmu: uncore'
 }

@@ -68,7 +68,7 @@ probe_huge_pages() {
 	ibs chase ibs_op $OPS period=6000 sample=raw swfilt=1 exclude=kernel mib=8 steps=1000000
 }
 
-nmis() { awk '/NMI:/ { print $2 }' /proc/interrupts; }
+nmis() { awk '/PMI:/ { print $2 }' /proc/interrupts; }
 
 # The load is all user mode, so the samples are all dropped: by the driver, or by the hardware.
 probe_dropped() {

@@ -3,6 +3,7 @@
 #include <linux/cpu.h>
 #include <linux/kprobes.h>
 #include <linux/sched/clock.h>
+#include <asm/hardirq.h>
 #include <asm/nmi.h>
 
 #include "../cmdline.h"
@@ -87,8 +88,10 @@ static int zen_ibs_nmi(unsigned int type, struct pt_regs *frame)
 	int handled = zen_ibs_handle_nmi(&fetch_unit, frame);
 
 	handled += zen_ibs_handle_nmi(&op_unit, frame);
-	if (handled)
+	if (handled) {
+		inc_irq_stat(apic_perf_irqs);
 		perf_sample_event_took(sched_clock() - start_ns);
+	}
 	return handled;
 }
 NOKPROBE_SYMBOL(zen_ibs_nmi);

@@ -15,6 +15,8 @@ enum {
 	RUNNING,
 	/* perf may start and stop the event from the handler, which then programs the outcome. */
 	IN_HANDLER,
+	/* The unit is still enabled, though it no longer has an event to give a sample to. */
+	HALTING,
 	/* One NMI is ours, though the unit may no longer show it. */
 	NMI_OWED,
 	/* The unit was stopped by its disable bit: an NMI is ours if the valid bit says so. */
@@ -101,8 +103,8 @@ void zen_ibs_start(struct perf_event *event, int flags)
 }
 
 /*
- * The disable bit leaves CTL as it is, valid bit included. A late NMI takes the
- * enable and valid bits only, so the count can still be read after it.
+ * The disable bit leaves CTL as it is, valid bit included. If the NMI of a last
+ * sample gets in before the read, that round goes uncounted with its sample.
  */
 static void halt_by_disable_bit(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
 {
@@ -118,14 +120,14 @@ static void halt_by_enable_bit(const struct zen_ibs_unit *unit, struct zen_ibs_c
 {
 	u64 ctl, count = unit->is_op ? OP_CTL_COUNT : 0;
 
-	set_bit(NMI_OWED, &cpu->state);
-	if (!test_and_clear_bit(RUNNING, &cpu->state))
-		return;
-	ctl = read_ctl(unit);
-	wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_period | count));
-	/* Again, since an NMI from elsewhere may have taken it while the unit still ran. */
-	set_bit(NMI_OWED, &cpu->state);
-	zen_ibs_account(cpu->event, ctl);
+	set_bit(HALTING, &cpu->state);
+	if (test_and_clear_bit(RUNNING, &cpu->state)) {
+		ctl = read_ctl(unit);
+		wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_period | count));
+		set_bit(NMI_OWED, &cpu->state);
+		zen_ibs_account(cpu->event, ctl);
+	}
+	clear_bit(HALTING, &cpu->state);
 }
 
 void zen_ibs_stop(struct perf_event *event, int flags)
@@ -195,6 +197,7 @@ static void take_sample(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu
 		rearm(unit, event, ctl);
 	else
 		switch_off(unit);
+	perf_event_update_userpage(event);
 }
 
 /* Returns 1 if the NMI is this unit's. A unit that was never used costs no MSR access. */
@@ -206,7 +209,8 @@ int zen_ibs_handle_nmi(struct zen_ibs_unit *unit, struct pt_regs *frame)
 	if (cpu->state & (BIT(RUNNING) | BIT(NMI_IF_VALID)))
 		ctl = read_ctl(unit);
 	if (!(ctl & unit->ctl_valid))
-		return __test_and_clear_bit(NMI_OWED, &cpu->state);
+		return test_bit(HALTING, &cpu->state) ||
+		       __test_and_clear_bit(NMI_OWED, &cpu->state);
 
 	if (test_bit(RUNNING, &cpu->state)) {
 		take_sample(unit, cpu, ctl, frame);

@@ -113,7 +113,7 @@ static void stop(struct perf_event *event, int flags)
 
 /*
  * While the owner changes, a new event may reach the new owner before the old
- * one has given up its own. It is refused for now, and perf tries it again.
+ * one has given up its own. To perf that is a PMU with no free counter.
  */
 static bool claim(struct zen_uncore_domain *domain)
 {
