@@ -26,7 +26,8 @@ require_ibs() {
 # record_dump EVENT PERIOD COMMAND...: leaves the decoded samples in the file "dump".
 record_dump() {
 	run_perf record -o perf.data -N -B --synth=no --raw-samples -e "$1" -c "$2" -- "${@:3}"
-	run_perf report -D -i perf.data
+	# Symbols are not needed, and the kernel's take long to load.
+	run_perf report -D -i perf.data --kallsyms=/dev/null
 	grep '^ibs_' out >dump || true
 }
 

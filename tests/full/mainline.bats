@@ -20,7 +20,7 @@ setup_file() {
 	done
 	boot mainline-zen1 'load_msr event_files uncore_files programmed' CPU=zen1 NODES=2 CORES=5 "$image"
 	boot ours-zen1 'uncore_files programmed' CPU=zen1 NODES=2 CORES=5
-	boot mainline 'verify_all known_load sampling' CPU=zen6 SOCKETS=2 "$image"
+	boot mainline 'verify_all known_load sampling' CPU=zen6 SOCKETS=2 "$image" TIMEOUT=1800
 	boot mainline-full uncore_log CPU=zen6 UMC_MASK=0xffff "$image"
 }
 
