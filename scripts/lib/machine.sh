@@ -11,6 +11,9 @@ declare -A CPU_IDS=(
 	[zen6]='family=26,model=80'
 )
 CPU_LIMIT=64
+# The watchdog would hold a counter. The second line only shortens the boot.
+CMDLINE='console=ttyS0 loglevel=5 panic=-1 nokaslr nmi_watchdog=0 tsc=reliable'
+CMDLINE+=' mitigations=off tsc_early_khz=1000000 no_timer_check cryptomgr.notests pty.legacy_count=0'
 KERNEL_TROUBLE='WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 
 : "${CPU:=zen4}" "${SOCKETS:=1}" "${NODES:=1}" "${CCXS:=1}" "${CORES:=1}" "${THREADS:=1}"
@@ -74,7 +77,7 @@ boot() {
 	describe_machine
 	machine+=(-kernel "$1" -initrd "$2" -chardev "$terminal"
 		-serial "file:$console_log" -serial chardev:out -serial "file:$SCRATCH/errors" -serial "file:$SCRATCH/status"
-		-append "console=ttyS0 loglevel=5 panic=-1 nokaslr mitigations=off nmi_watchdog=0 tsc=reliable no_timer_check cryptomgr.notests ${APPEND:-}")
+		-append "$CMDLINE ${APPEND:-}")
 	if [[ ${DRY_RUN:-} ]]; then
 		printf '%q ' "$qemu" "${machine[@]}"
 		echo
