@@ -101,12 +101,35 @@ void zen_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf)
 		(*unit)->cpuid(cpu, leaf, env->regs);
 }
 
-static bool finish_read(CPUX86State *env, enum zen_access access, uint64_t value, uintptr_t host_pc)
+static enum zen_access read_register(struct zen_cpu *cpu, bool by_rdpmc, uint32_t which,
+				     uint64_t *value)
 {
-	if (access == ZEN_FAULT)
-		raise_exception_ra(env, EXCP0D_GPF, host_pc);
-	if (access == ZEN_NOT_MINE)
+	enum zen_access access = ZEN_NOT_MINE;
+
+	catch_up(cpu);
+	for_each_unit(unit) {
+		typeof((*unit)->rdmsr) read = by_rdpmc ? (*unit)->rdpmc : (*unit)->rdmsr;
+
+		if (access == ZEN_NOT_MINE && read)
+			access = read(cpu, which, value);
+	}
+	return access;
+}
+
+/* An MSR that no unit has is QEMU's to answer; there are no other RDPMC indexes. */
+static bool read_into_guest(CPUX86State *env, bool by_rdpmc, uintptr_t host_pc)
+{
+	struct zen_cpu *cpu = visible_cpu(env);
+	enum zen_access access;
+	uint64_t value = 0;
+
+	if (!cpu)
 		return false;
+	access = read_register(cpu, by_rdpmc, env->regs[R_ECX], &value);
+	if (access == ZEN_NOT_MINE && !by_rdpmc)
+		return false;
+	if (access != ZEN_DONE)
+		raise_exception_ra(env, EXCP0D_GPF, host_pc);
 	env->regs[R_EAX] = (uint32_t)value;
 	env->regs[R_EDX] = value >> 32;
 	return true;
@@ -114,34 +137,12 @@ static bool finish_read(CPUX86State *env, enum zen_access access, uint64_t value
 
 bool zen_rdmsr(CPUX86State *env, uintptr_t host_pc)
 {
-	struct zen_cpu *cpu = visible_cpu(env);
-	enum zen_access access = ZEN_NOT_MINE;
-	uint64_t value = 0;
-
-	if (!cpu)
-		return false;
-	catch_up(cpu);
-	for_each_unit(unit) {
-		if (access == ZEN_NOT_MINE)
-			access = (*unit)->rdmsr(cpu, env->regs[R_ECX], &value);
-	}
-	return finish_read(env, access, value, host_pc);
+	return read_into_guest(env, false, host_pc);
 }
 
 bool zen_rdpmc(CPUX86State *env, uintptr_t host_pc)
 {
-	struct zen_cpu *cpu = visible_cpu(env);
-	enum zen_access access = ZEN_NOT_MINE;
-	uint64_t value = 0;
-
-	if (!cpu)
-		return false;
-	catch_up(cpu);
-	for_each_unit(unit) {
-		if (access == ZEN_NOT_MINE && (*unit)->rdpmc)
-			access = (*unit)->rdpmc(cpu, env->regs[R_ECX], &value);
-	}
-	return finish_read(env, access == ZEN_NOT_MINE ? ZEN_FAULT : access, value, host_pc);
+	return read_into_guest(env, true, host_pc);
 }
 
 bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc)
