@@ -79,7 +79,10 @@ count_events() {
 	run_perf stat -x, -o counts -e "$1" "${@:2}"
 	mapfile -t counts < <(sed -n 's/^\([^#][^,]*\),.*/\1/p' counts)
 	for count in "${counts[@]:-nothing}"; do
-		[[ $count =~ ^[0-9]+$ ]] || wrong_result "perf stat gives $count for $1"
+		[[ ! $count =~ ^[0-9]+$ ]] || continue
+		# Newer perfs report a refused system-wide event as not supported.
+		[[ $2 != -a ]] || ((EUID == 0 || paranoid <= 0)) || no_permission "perf_event_paranoid is $paranoid; run as root"
+		wrong_result "perf stat gives $count for $1"
 	done
 }
 

@@ -22,7 +22,7 @@ Source1:	config
 Source2:	steps
 #PATCHES
 BuildRequires:	bash bc binutils bison cpio diffutils dwarves findutils flex gcc kmod make openssl
-BuildRequires:	perl-interpreter pkgconfig python3 rsync tar xz zstd
+BuildRequires:	perl-interpreter pkgconfig python3-devel rsync tar xz zstd
 BuildRequires:	asciidoc xmlto
 BuildRequires:	elfutils-devel elfutils-libelf-devel libcap-devel libtraceevent-devel libzstd-devel
 BuildRequires:	numactl-devel openssl-devel slang-devel xz-devel zlib-devel

@@ -117,18 +117,23 @@ probe_node_leaves() {
 	reload
 }
 
-kernel_kib() { awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo; }
+# Once caches are dropped and RCU has freed what it holds.
+kernel_kib() {
+	echo 2 >/proc/sys/vm/drop_caches
+	sleep 30
+	awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
+}
 
 # rounds COMMAND: 100 times, with counting in between. The first 20 let the caches fill.
 rounds() {
-	local round before
+	local round before after
 	for round in $(seq 100); do
 		"$1" && /host/uncore-probe amd_umc_2 cpu=3 count=1 | grep -qx OK || return
-		((round != 20)) || { sleep 30 && before=$(kernel_kib); }
+		((round != 20)) || before=$(kernel_kib)
 	done
-	sleep 30
+	after=$(kernel_kib)
 	echo "rounds $round"
-	echo "growth_kib $(($(kernel_kib) > before ? $(kernel_kib) - before : 0))"
+	echo "growth_kib $((after > before ? after - before : 0))"
 }
 
 bounce_owner() {
