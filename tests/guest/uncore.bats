@@ -24,7 +24,7 @@ setup_file() {
 	boot twelve uncore_log CPU=zen6 UMC_MASK=0xfff MODEL=perfmon-ebx=0x00304106
 	boot absurd 'uncore_log full_groups' CPU=zen6 UMC_MASK=0x3 MODEL=perfmon-ebx=0x00fffc06
 	boot guest 'a11 uncore_log no_pmus' MODEL=uncore=off,perfmon-ebx=0x00fffc06
-	boot rounds 'hotplug_rounds reload_rounds' NODES=2 CORES=2 NODE_MIB=256
+	boot rounds 'hotplug_without_driver hotplug_rounds reload_rounds' NODES=2 CORES=2 NODE_MIB=256
 	boot stock a11 SERIES=off
 	(
 		use_mutant_project
@@ -189,9 +189,12 @@ node_counts() {
 }
 
 @test "100 rounds of hotplug, and of reload, leave no warning or leak" {
-	for probe in hotplug_rounds reload_rounds; do
-		result rounds $probe
-		[[ $(value rounds) == 100 ]]
-		in_range "$(value growth_kib)" 0 96
-	done
+	result rounds hotplug_without_driver
+	anyway=$(value growth_kib)
+	result rounds hotplug_rounds
+	[[ $(value rounds) == 100 ]]
+	in_range "$(value growth_kib)" 0 $((anyway + 96))
+	result rounds reload_rounds
+	[[ $(value rounds) == 100 ]]
+	in_range "$(value growth_kib)" 0 96
 }

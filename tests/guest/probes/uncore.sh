@@ -124,11 +124,11 @@ kernel_kib() {
 	awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
 }
 
-# rounds COMMAND: 100 times, with counting in between. The first 20 let the caches fill.
+# rounds COMMAND: 100 times. The first 20 let the caches fill.
 rounds() {
 	local round before after
 	for round in $(seq 100); do
-		"$1" && /host/uncore-probe amd_umc_2 cpu=3 count=1 | grep -qx OK || return
+		"$1" || return
 		((round != 20)) || before=$(kernel_kib)
 	done
 	after=$(kernel_kib)
@@ -136,10 +136,23 @@ rounds() {
 	echo "growth_kib $((after > before ? after - before : 0))"
 }
 
+counts_something() { /host/uncore-probe amd_umc_2 cpu=3 count=1 | grep -qx OK; }
+
+reload_and_count() { reload && counts_something; }
+
+bounce() { cpu_online "$1" 0 && cpu_online "$1" 1; }
+
+bounce_in_turn() { bounce $((2 + round % 2)); }
+
+# Hotplug itself makes the kernel's caches grow.
+probe_hotplug_without_driver() {
+	rmmod amd_uncore
+	rounds bounce_in_turn
+	insmod /modules/amd-uncore.ko
+}
+
 bounce_owner() {
-	local owner
-	owner=$(<"$PMUS/amd_umc_2/cpumask")
-	cpu_online "$owner" 0 && cpu_online "$owner" 1
+	bounce "$(<"$PMUS/amd_umc_2/cpumask")" && counts_something
 }
 
 probe_hotplug_rounds() {
@@ -150,7 +163,7 @@ probe_hotplug_rounds() {
 	wait
 }
 
-probe_reload_rounds() { rounds reload; }
+probe_reload_rounds() { rounds reload_and_count; }
 
 probe_kmemleak() {
 	mount -t debugfs none /sys/kernel/debug
