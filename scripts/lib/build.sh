@@ -69,7 +69,11 @@ write_config() {
 
 compile_kernel() {
 	local objects=zenpmu-own-config release
-	! is_built_in_config || objects=zenpmu-$CONFIG
+	if is_built_in_config; then
+		objects=zenpmu-$CONFIG
+		# Some trees build a vendor module whatever the config, and it needs what the guest lacks.
+		local -x KBUILD_MODPOST_WARN=1
+	fi
 	logged "configuring Linux $kernel_version" "$WORK/config.log" write_config "$objects"
 	check_final_config "$STAGE/$objects/.config"
 	step "$objects" make -s syncconfig
