@@ -7,7 +7,7 @@ load ../lib/guest
 
 @test "the command arrives as typed; output, errors and status come back apart" {
 	# shellcheck disable=SC2016
-	run -2 --separate-stderr zenpmu vm RUN='x="a  b"; echo "$x $(ls /sys/class/net 2>/dev/null)#"; echo oops >&2; exit 42'
+	run -2 --separate-stderr zenpmu vm RUN='x="a  b"; echo "$x $(ls /sys/class/net | grep -vx lo)#"; echo oops >&2; exit 42'
 	[[ $output == 'a  b #' ]]
 	output=${stderr:-}
 	says '^oops$'
