@@ -5,6 +5,7 @@
 WANTED_CONFIG=$SCRATCH/config
 # Distribution configs have about 300 KiB.
 CONFIG_LIMIT_BYTES=$((16 << 20))
+SETTING='^(CONFIG_\w+=.*|# CONFIG_\w+ is not set)$'
 GENERATED_KEY=certs/signing_key.pem
 
 running_config() {
@@ -21,7 +22,7 @@ is_built_in_config() {
 }
 
 read_config() {
-	local file
+	local file damaged
 	: >"$WANTED_CONFIG"
 	if [[ -z ${CONFIG:-} && ${KERNEL:-} ]]; then
 		CONFIG=$(running_config)
@@ -42,8 +43,12 @@ read_config() {
 		problem "$file is a damaged gzip file, or has $((CONFIG_LIMIT_BYTES >> 20)) MiB or more"
 		return
 	fi
-	sed -E '1s/^\xef\xbb\xbf//; s/\r/\n/g' "$SCRATCH/config-text" | sed -E 's/^\s+|\s+$//g' |
-		sed -nE '/^(CONFIG_\w+=.*|# CONFIG_\w+ is not set)$/p' >"$WANTED_CONFIG"
+	sed -E '1s/^\xef\xbb\xbf//; s/\r/\n/g' "$SCRATCH/config-text" | sed -E 's/^\s+|\s+$//g' >"$SCRATCH/config-lines"
+	grep -aE "$SETTING" "$SCRATCH/config-lines" >"$WANTED_CONFIG" || true
+	# Kconfig would pass over a damaged setting, and use the default.
+	if damaged=$(grep -aE '^CONFIG_|^#.*CONFIG_.*is.+not.+set$' "$SCRATCH/config-lines" | grep -avE "$SETTING"); then
+		problem "$file has a line that is not a valid setting: ${damaged%%$'\n'*}"
+	fi
 	if [[ ! -s $WANTED_CONFIG ]]; then
 		problem "$file has no CONFIG_ lines: it must be a kernel config in ASCII or UTF-8, plain or gzipped"
 	elif ! is_built_in_config; then

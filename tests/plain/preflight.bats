@@ -47,10 +47,12 @@ planned_release() {
 	zenpmu rpm CONFIG="$config" DRY_RUN=1
 }
 
-@test "a config gives the same build with CRLF, a BOM, blank lines or gzip" {
+@test "a config gives the same build with CRLF, a BOM, blank lines, no last newline or gzip" {
 	expect=$(planned_release "$config")
 	{ printf '\xef\xbb\xbf' && sed 's/$/ \r\n\r/' "$config"; } >"$config.dos"
 	gzip -k "$config.dos"
+	head -c -1 "$config" >"$config.cut"
+	[[ $(planned_release "$config.cut") == "$expect" ]]
 	[[ $(planned_release "$config.dos") == "$expect" ]]
 	[[ $(planned_release "$config.dos.gz") == "$expect" ]]
 }
@@ -82,8 +84,9 @@ planned_release() {
 	says 'damaged gzip'
 	run ! zenpmu rpm CONFIG=/dev/zero
 	says '16 MiB or more'
-	sed -i /CPU_SUP_AMD/d "$config"
+	sed -i '/CPU_SUP_AMD/c # CONFIG_SMP\xc2\xa0is not set' "$config"
 	run ! zenpmu rpm CONFIG="$config"
+	says 'not a valid setting: # CONFIG_SMP'
 	says 'does not set CONFIG_CPU_SUP_AMD'
 }
 
