@@ -15,7 +15,10 @@ require_ibs() {
 	local cap
 	require_generation "$1"
 	require_pmu ibs_op
-	[[ -e $PMUS/ibs_op/format/swfilt ]] || unpatched_kernel "its IBS driver has no swfilt"
+	if [[ ! -e $PMUS/ibs_op/format/swfilt ]]; then
+		[[ $(uname -r) != 6.1.* ]] || not_possible "the series has no IBS driver for Linux 6.1"
+		unpatched_kernel "its IBS driver has no swfilt"
+	fi
 	for cap in "${@:2}"; do
 		[[ -e $PMUS/ibs_op/caps/$cap ]] && continue
 		[[ $platform != hardware ]] || unpatched_kernel "its IBS driver does not show the capability $cap"
