@@ -45,6 +45,7 @@ verifies() {
 	zenpmu vm RUN='zcat /proc/config.gz' |
 		sed -E 's/^(CONFIG_\w+_ZEN_(IBS|EVENT_MAP))=y/# \1 is not set/; s/AMD_UNCORE=m/AMD_UNCORE=y/; s/$/\r/' |
 		gzip >"$BATS_TEST_TMPDIR/config.gz"
+	# shellcheck disable=SC2016
 	run zenpmu vm CONFIG="$BATS_TEST_TMPDIR/config.gz" CPU=zen5 SOCKETS=2 NODES=2 \
 		RUN='zenpmu-verify A2 A11; dmesg | grep zenpmu:; echo "modules $(wc -l </proc/modules)"'
 	says '^A2 +FAIL .*unpatched kernel'
