@@ -67,6 +67,15 @@ void zen_reset(struct zen_cpu *cpu)
 	arm(cpu);
 }
 
+/* Yielding is slow, and a booting kernel spins for millions of rounds with nobody to yield to. */
+void helper_zen_pause(CPUX86State *env)
+{
+	for (CPUState *other = first_cpu; other; other = CPU_NEXT(other)) {
+		if (other != env_cpu(env) && (!other->halted || cpu_has_work(other)))
+			helper_pause(env);
+	}
+}
+
 void helper_zen_countdown_expired(CPUX86State *env, target_ulong rip, uint32_t instruction)
 {
 	struct zen_cpu *cpu = env->zen.cpu;
