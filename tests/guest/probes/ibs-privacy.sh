@@ -16,6 +16,11 @@ probe_spy_stack() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sa
 probe_spy_chain() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=chain; }
 probe_spy_user_chain() { with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel,kchain sample=chain; }
 
+# For a kernel with checkers, which takes longer than the usual period to leave an NMI.
+probe_spy_slowly() {
+	with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=raw,chain,uregs,iregs,stack period=30016 steps=60000
+}
+
 probe_spy_refusals() {
 	as_user /host/ibs-probe open ibs_op period=3008 swfilt=1
 	as_user /host/ibs-probe open ibs_op period=3008 swfilt=1 exclude=kernel sample=phys

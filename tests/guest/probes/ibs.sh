@@ -110,16 +110,17 @@ probe_hotplug() {
 }
 
 # Everything at once: both units and a core counter on all CPUs, hotplug, and open and close.
+# stress[:SLOWDOWN]: a kernel that takes longer over a sample than a period lasts does nothing else.
 probe_stress() {
-	local recorder round cpu
+	local recorder round cpu slowdown=${1:-1}
 	rm -f /tmp/perf.data
-	perf record -o /tmp/perf.data -N -B --synth=no -a -g -d -R -c 200000 -e ibs_op//,ibs_fetch//,cycles &
+	perf record -o /tmp/perf.data -N -B --synth=no -a -g -d -R -c $((200000 * slowdown)) -e ibs_op//,ibs_fetch//,cycles &
 	recorder=$!
 	until [[ -s /tmp/perf.data ]]; do sleep 0.05; done
 	for round in 1 2 3; do
 		for cpu in $(seq 1 $(($(nproc) - 1))); do
-			taskset -c "$cpu" /host/ibs-probe churn ibs_op period=8000 steps=10 sample=raw,chain &
-			ibs churn ibs_fetch period=8000 steps=5 || return
+			taskset -c "$cpu" /host/ibs-probe churn ibs_op period=$((8000 * slowdown)) steps=10 sample=raw,chain &
+			ibs churn ibs_fetch period=$((8000 * slowdown)) steps=5 || return
 			echo 0 >"/sys/devices/system/cpu/cpu$cpu/online"
 			echo 1 >"/sys/devices/system/cpu/cpu$cpu/online"
 			wait $! || return
