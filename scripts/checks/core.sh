@@ -4,13 +4,17 @@
 
 define_check A1 ref-cycles
 
+require_ref_cycles() {
+	require_generation 4
+	require_pmu cpu
+	[[ -e $PMUS/cpu/events/ref-cycles ]] || unpatched_kernel "its cpu PMU has no ref-cycles event"
+}
+
 # ref-cycles ticks at the TSC's rate while the task runs, and not while it sleeps.
 check_A1() {
 	local events='{ref-cycles,cpu/ref-cycles/}' ticks busy lowest highest
 	((EUID == 0)) || events='{ref-cycles:u,cpu/ref-cycles/u}'
-	require_generation 4
-	require_pmu cpu
-	[[ -e $PMUS/cpu/events/ref-cycles ]] || unpatched_kernel "its cpu PMU has no ref-cycles event"
+	require_ref_cycles
 
 	count_events "$events" "$workload" spin "$(scaled 1000000000 20000000)"
 	read -r _ ticks <out

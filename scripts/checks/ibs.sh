@@ -30,7 +30,7 @@ require_ibs() {
 record_dump() {
 	run_perf record -o perf.data -N -B --synth=no --raw-samples -e "$1" -c "$2" -- "${@:3}"
 	# Symbols are not needed, and the kernel's take long to load.
-	run_perf report -D -i perf.data --kallsyms=/dev/null
+	samples_matching='^ibs_[a-z0-9_]*:' run_perf report -D -i perf.data --kallsyms=/dev/null
 	grep '^ibs_' out >dump || true
 }
 
@@ -61,7 +61,8 @@ check_A2() {
 	((generation < 5)) || expected+=(dtlb_pgsize ldlat)
 	((generation < 6)) || expected+=(rmtsocket strmst)
 	require_ibs 4 "${expected[@]}"
-	found=$(cd "$PMUS/ibs_op/caps" && grep -lx 1 -- * | sort | tr '\n' ' ')
+	try_command grep -H . "$PMUS"/ibs_op/caps/*
+	found=$(sed -n 's,.*/\(.*\):1$,\1,p' out | sort | tr '\n' ' ')
 	[[ $found == "$(printf '%s\n' "${expected[@]}" | sort | tr '\n' ' ')" ]] ||
 		wrong_result "Zen $generation should have just ${expected[*]}, but has $found"
 	passed "${found% }"

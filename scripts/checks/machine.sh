@@ -3,7 +3,7 @@
 # What the checks need to know about the running machine, and how they call perf.
 
 PMUS=/sys/bus/event_source/devices
-COMMAND_TIMEOUT_S=300
+SAMPLE_RATE=/proc/sys/kernel/perf_event_max_sample_rate
 
 cpuinfo() {
 	sed -n "/^$1\s*: /{s///p;q}" /proc/cpuinfo
@@ -41,13 +41,38 @@ identify_machine() {
 	PERF=${PERF:+$(realpath -s "$PERF")}
 	workload=$(find_tool ibs-workload)
 	paranoid=$(cat /proc/sys/kernel/perf_event_paranoid 2>/dev/null || echo none)
+	first_sample_rate=$(sample_rate)
+}
+
+sample_rate() {
+	cat "$SAMPLE_RATE" 2>/dev/null || echo 0
+}
+
+# We set no sysctl, but the kernel lowers this one for good when sampling interrupts take long.
+restore_sample_rate() {
+	local name=kernel.${SAMPLE_RATE##*/} rate
+	rate=$(sample_rate)
+	((rate < first_sample_rate)) || return 0
+	if { echo "$first_sample_rate" >"$SAMPLE_RATE"; } 2>/dev/null; then
+		say "the kernel lowered $name to $rate; it is $first_sample_rate again"
+	else
+		say "the kernel lowered $name to $rate; as root, run: sysctl $name=$first_sample_rate"
+	fi
+}
+
+perf_version() {
+	"$PERF" --version 2>&1 | sed -n 1p
+}
+
+booted_with_series_off() {
+	grep -qwE 'zenpmu=(off|0|n)' /proc/cmdline
 }
 
 describe_machine() {
 	echo "Ran on:  $platform"
 	echo "CPU:     $(cpuinfo 'model name') ($cpu_kind)"
 	echo "Kernel:  $(uname -r)"
-	echo "perf:    ${PERF:-none}${PERF:+, $("$PERF" --version 2>&1 | sed -n 1p)}"
+	echo "perf:    ${PERF:-none}${PERF:+, $(perf_version)}"
 	echo "User:    $(id -un 2>/dev/null || echo $EUID), perf_event_paranoid $paranoid"
 }
 
@@ -63,11 +88,14 @@ require_pmu() {
 # try_perf ARGUMENT...: with its output in the files "out" and "err".
 try_perf() {
 	[[ $PERF ]] || unpatched_perf "none was found; install zenpmu-perf"
-	timeout $COMMAND_TIMEOUT_S "$PERF" "$@" >out 2>err
+	try_command "$PERF" "$@"
 }
 
 run_perf() {
-	try_perf "$@" && return
+	try_perf "$@" || perf_failed "$@"
+}
+
+perf_failed() {
 	! grep -qE 'perf_event_paranoid|[Pp]ermission' err ||
 		no_permission "perf_event_paranoid is $paranoid; run as root"
 	wrong_result "'perf $*' failed: $(grep -v '^\(Error:\)\?$' err | sed 2q | tr '\n' ' ')"
@@ -75,13 +103,18 @@ run_perf() {
 
 # count_events EVENTS ARGUMENT...: fills $counts. perf stat succeeds even if it counts nothing.
 count_events() {
-	local count
 	run_perf stat -x, -o counts -e "$1" "${@:2}"
+	read_counts "$1" "$2"
+}
+
+# read_counts EVENTS [-a]
+read_counts() {
+	local count
 	mapfile -t counts < <(sed -n 's/^\([^#][^,]*\),.*/\1/p' counts)
 	for count in "${counts[@]:-nothing}"; do
 		[[ ! $count =~ ^[0-9]+$ ]] || continue
 		# Newer perfs report a refused system-wide event as not supported.
-		[[ $2 != -a ]] || ((EUID == 0 || paranoid <= 0)) || no_permission "perf_event_paranoid is $paranoid; run as root"
+		[[ ${2:-} != -a ]] || ((EUID == 0 || paranoid <= 0)) || no_permission "perf_event_paranoid is $paranoid; run as root"
 		wrong_result "perf stat gives $count for $1"
 	done
 }

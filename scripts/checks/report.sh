@@ -5,6 +5,7 @@
 EXIT_ALL_SKIPPED=77
 
 checks=()
+checking=''
 declare -A title
 declare -A total=([pass]=0 [fail]=0 [skip]=0)
 
@@ -25,13 +26,14 @@ passed() { verdict pass "$@"; }
 wrong_result() { verdict fail "wrong result:" "$@"; }
 unpatched_perf() { verdict fail "unpatched perf:" "$@"; }
 module_not_loaded() { verdict fail "module not loaded:" "run 'modprobe $1'"; }
+workload_failed() { verdict fail "workload failed:" "$@"; }
 cpu_too_old() { verdict skip "CPU too old:" "$@"; }
 unit_hidden() { verdict skip "hidden by the hypervisor or firmware:" "$@"; }
 not_possible() { verdict skip "not possible here:" "$@"; }
 no_permission() { verdict skip "no permission:" "$@"; }
 
 unpatched_kernel() {
-	! grep -qwE 'zenpmu=(off|0|n)' /proc/cmdline || set -- "$@" "(it was booted with zenpmu=off)"
+	! booted_with_series_off || set -- "$@" "(it was booted with zenpmu=off)"
 	verdict fail "unpatched kernel:" "$@"
 }
 
@@ -46,13 +48,32 @@ report_machine() {
 	[[ ${TAP:-} ]] || echo
 }
 
+enter_check() {
+	# A signal to the process group comes twice, and the second must not cut the cleanup short.
+	trap 'trap "" INT TERM HUP; exit 1' INT TERM HUP
+	trap stop_command EXIT
+	cd "$SCRATCH" || exit
+	"check_$1"
+}
+
+# At exit. The check must be gone before its files are removed and the sample rate is restored.
+stop_check() {
+	local deadline=$((SECONDS + 60))
+	[[ $checking ]] && kill $! 2>/dev/null || return 0
+	while kill -0 $! 2>/dev/null && ((SECONDS < deadline)); do sleep 0.05; done
+}
+
 run_check() {
 	local result detail
 	echo 'fail the check itself broke off' >"$SCRATCH/verdict"
+	transcribe id "$1" title "${title[$1]}"
+	checking=1
 	# In the background, since under "||" bash would ignore errors inside the check.
-	(cd "$SCRATCH" && "check_$1") &
+	enter_check "$1" &
 	wait $! || true
+	checking=''
 	read -r result detail <"$SCRATCH/verdict"
+	transcribe result "$result" detail "$detail"
 	total[$result]=$((total[$result] + 1))
 	if [[ -z ${TAP:-} ]]; then
 		printf '%-4s %-5s %-22s %s\n' "$1" "${result^^}" "${title[$1]}" "$detail"

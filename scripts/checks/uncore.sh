@@ -13,7 +13,8 @@ require_uncore() {
 
 # read_nodes: fills the file "nodes" with what CPUID says, and $umcs with each UMC's Node ID.
 read_nodes() {
-	"$(find_tool zen-nodes)" >nodes
+	try_command "$(find_tool zen-nodes)" || wrong_result "zen-nodes failed: $(sed 1q err)"
+	mv out nodes
 	(($(wc -l <nodes) == $(grep -c ^processor /proc/cpuinfo))) || not_possible "this process may not run on every CPU"
 	umcs=$(sort -unk2,2 nodes | awk '{ for (i = 0; i < $3; i++) print $2 }' | xargs)
 }
@@ -46,6 +47,7 @@ check_A11() {
 	local expected found names=() path
 	require_uncore
 	read_nodes
+	try_command grep -H . "$PMUS"/amd_df/cpumask "$PMUS"/amd_umc_*/cpumask
 	expected=$(cut -d' ' -f2 nodes | sort -un | xargs)
 	found=$(owner_nodes amd_df | sort -n | xargs)
 	[[ $found == "$expected" ]] || unpatched_kernel "amd_df has owners in the nodes $found, of $expected"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The generic event map, the model's core counters and check A1.
+# The generic event map, the model's core counters check A1 and the verifier's report.
 
 load ../lib/common
 load ../lib/guest
@@ -13,8 +13,12 @@ setup_file() {
 	boot hidden a1 PMU=hidden
 	boot zen2 event_files CPU=zen2
 	boot zen3 'a1 event_files global_control' CPU=zen3
-	boot zen5 a1 CPU=zen5
+	FILES=$(command -v jq) boot zen5 'a1 report report_json report_markdown interrupted' CPU=zen5
 	boot zen6 'a1 topology last_cpu' CPU=zen6 SOCKETS=2 NODES=2 CCXS=2 THREADS=2 NODE_MIB=256
+}
+
+holds() {
+	jq -e "$1" <<<"$output"
 }
 
 @test "A1 passes on Zen 4, 5 and 6, and says that it ran on the emulator" {
@@ -83,6 +87,45 @@ setup_file() {
 	says '^ok 1 - A1 ref-cycles$'
 	echo "$output" >"$BATS_TEST_TMPDIR/tap"
 	prove -e cat "$BATS_TEST_TMPDIR/tap"
+}
+
+@test "the report names the machine and the series, and has each command with its output" {
+	result zen5 report
+	((status == 0))
+	result zen5 report_json
+	holds '.format == 1 and .ran_on == "emulator" and .result == "pass" and .cpu.zen == 5 and .cpu.family == 26'
+	holds ".kernel | .series_version == \"$(<"$PROJECT/VERSION")\" and (.release | startswith(\"$TEST_VERSION\"))"
+	holds '.perf.version | startswith("perf version 6.")'
+	holds '.checks[0].commands[0] | (.command | contains("perf stat")) and any(.counts[]; test("^[0-9]+,,ref-cycles,"))'
+	holds '.checks[] | select(.id == "A11") | any(.commands[].stdout[]; endswith("amd_df/cpumask:0"))'
+	if [[ $TEST_VERSION != 6.1.* ]]; then
+		holds '.kernel.drivers | index("IBS driver for Zen 5")'
+		holds '.checks[1].commands[1].stdout | any(test("^ibs_op_ctl:.[0-9a-f]{16} .*LdLatEn 1")) and any(test("lines cut"))'
+	fi
+	result zen5 report_markdown
+	says '^\| Ran on \| \*\*the emulator'
+	says '^\| A1 ref-cycles \| PASS '
+}
+
+@test "a workload is counted, and the kernel address that it prints is masked" {
+	result zen5 report
+	says '^W1 +PASS'
+	in_range "$(sed -n 's/^W1.* \([0-9]*\) instructions$/\1/p' <<<"$output")" 100000000 130000000
+	for document in json markdown; do
+		result zen5 report_$document
+		says '\[address\] T _stext'
+		never_says 'ffffffff8'
+	done
+}
+
+@test "a run leaves no file, process or lowered sample rate, nor does one that is interrupted" {
+	for probe in report interrupted; do
+		[[ $probe == report || $TEST_VERSION != 6.1.* ]] || continue
+		result zen5 $probe
+		says '^nothing is left$'
+		[[ $TEST_VERSION == 6.1.* ]] || says 'lowered kernel.perf_event_max_sample_rate to [0-9]+; it is 100000 again'
+	done
+	[[ $TEST_VERSION == 6.1.* ]] || ((status == 143))
 }
 
 @test "the generic events are mainline's on Zen 2, 3 and 4" {

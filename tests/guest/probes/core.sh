@@ -28,6 +28,43 @@ probe_a1_forbidden() {
 	return $status
 }
 
+traces() {
+	local process
+	find /tmp
+	grep . /proc/sys/kernel/perf_*
+	for process in /proc/[0-9]*; do
+		[[ ! -e $process/exe ]] || echo "$process"
+	done
+}
+
+# leaves_nothing COMMAND...
+leaves_nothing() {
+	local status=0
+	echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
+	traces >/before
+	"$@" || status=$?
+	traces >/after
+	diff /before /after && echo 'nothing is left'
+	return $status
+}
+
+probe_report() {
+	PATH=$PATH:/host leaves_nothing zenpmu-verify --report /report A1 A4 A11 \
+		--workload 'ibs-workload spin 50000000; grep -m1 -w _stext /proc/kallsyms'
+}
+
+probe_report_json() { cat /report/zenpmu-report.json; }
+probe_report_markdown() { cat /report/zenpmu-report.md; }
+
+# While perf report has its copy of the vDSO, which ignores TMPDIR.
+interrupt_perf_report() {
+	PATH=$PATH:/host zenpmu-verify --report /tmp/report A4 &
+	until compgen -G '/tmp/perf-vdso.so-*' >/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.002; done
+	kill $! && wait $!
+}
+
+probe_interrupted() { leaves_nothing interrupt_perf_report; }
+
 probe_event_files() {
 	cd "$PMUS/cpu/events" && grep . ./* | sed 's,^\./,,; s/:/ /'
 }
