@@ -3,6 +3,8 @@
 # Runs a check's commands so that no process or file outlives them.
 
 COMMAND_TIMEOUT_S=300
+# By its path, or busybox's setsid would run its own, whose watcher lingers.
+TIMEOUT_PROGRAM=$(command -v timeout)
 # How long processes get to heed a signal.
 GRACE_S=2
 # Inherited, so it finds a daemon that has left the command's session.
@@ -17,7 +19,7 @@ try_command() {
 	running=1
 	# perf keeps a cache in ~/.debug, and its tests have files in TMPDIR.
 	env "$MARK" HOME="$SCRATCH" TMPDIR="$SCRATCH" \
-		setsid timeout -k $GRACE_S "$COMMAND_TIMEOUT_S" "$@" </dev/null >out 2>err &
+		setsid "$TIMEOUT_PROGRAM" -k $GRACE_S "$COMMAND_TIMEOUT_S" "$@" </dev/null >out 2>err &
 	session=$!
 	wait $session || status=$?
 	end_processes $session 0 TERM KILL
@@ -34,13 +36,15 @@ stop_command() {
 # processes_of SESSION: its living members, and those with the mark. Processes that are older
 # than we are cannot be ours, and reading the environment of a stuck one would block.
 processes_of() {
+	local environments
 	{ cat /proc/$$/stat /proc/[0-9]*/stat 2>/dev/null || true; } | awk -v session="$1" '
 		{ pid = $1; sub(/.*\) /, ""); state = $1; sid = $4; start = $20 }
 		NR == 1 { our_start = start }
 		state == "Z" || start < our_start { next }
 		pid == session || sid == session { print pid; next }
 		{ print "/proc/" pid "/environ" >"environments" }'
-	xargs grep -lsxzF -e "$MARK" <environments | cut -d/ -f3 || true
+	mapfile -t environments <environments
+	grep -lsxzF -e "$MARK" "${environments[@]}" | cut -d/ -f3 || true
 }
 
 # end_processes SESSION SIGNAL...: each signal in turn while any is left. Signal 0 only waits.

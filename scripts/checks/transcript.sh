@@ -3,7 +3,7 @@
 # Keeps what the checks ran and saw, masked and cut, for a report. Each line is "KEY TEXT".
 
 TRANSCRIPT=$SCRATCH/transcript
-# With these, a whole run fits into the 65,536 characters of a pull request on GitHub.
+# Small, as a pull request on GitHub takes 65,536 characters.
 LINES_AT_EACH_END=20
 SAMPLE_LINES_AT_EACH_END=4
 LINE_BYTES=300

@@ -96,21 +96,21 @@ holds() {
 	holds '.format == 1 and .ran_on == "emulator" and .result == "pass" and .cpu.zen == 5 and .cpu.family == 26'
 	holds ".kernel | .series_version == \"$(<"$PROJECT/VERSION")\" and (.release | startswith(\"$TEST_VERSION\"))"
 	holds '.perf.version | startswith("perf version 6.")'
-	holds '.checks[0].commands[0] | (.command | contains("perf stat")) and any(.counts[]; test("^[0-9]+,,ref-cycles,"))'
+	holds '.checks[-1].commands[0] | (.command | contains("perf stat")) and any(.counts[]; test("^[0-9]+,,ref-cycles,"))'
 	holds '.checks[] | select(.id == "A11") | any(.commands[].stdout[]; endswith("amd_df/cpumask:0"))'
 	if [[ $TEST_VERSION != 6.1.* ]]; then
 		holds '.kernel.drivers | index("IBS driver for Zen 5")'
-		holds '.checks[1].commands[1].stdout | any(test("^ibs_op_ctl:.[0-9a-f]{16} .*LdLatEn 1")) and any(test("lines cut"))'
+		holds '.checks[0].commands[1].stdout | any(test("^ibs_op_ctl:.[0-9a-f]{16} .*LdLatEn 1")) and any(test("lines cut"))'
 	fi
 	result zen5 report_markdown
 	says '^\| Ran on \| \*\*the emulator'
-	says '^\| A1 ref-cycles \| PASS '
+	says '^\| A11 uncore domains \| PASS '
 }
 
 @test "a workload is counted, and the kernel address that it prints is masked" {
 	result zen5 report
 	says '^W1 +PASS'
-	in_range "$(sed -n 's/^W1.* \([0-9]*\) instructions$/\1/p' <<<"$output")" 100000000 130000000
+	in_range "$(sed -n 's/^W1.* \([0-9]*\) instructions$/\1/p' <<<"$output")" 40000000 80000000
 	for document in json markdown; do
 		result zen5 report_$document
 		says '\[address\] T _stext'

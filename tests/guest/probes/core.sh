@@ -37,20 +37,22 @@ traces() {
 	done
 }
 
-# leaves_nothing COMMAND...
+# leaves_nothing COMMAND...: with so little time for interrupts that any sampling lowers the rate.
 leaves_nothing() {
 	local status=0
 	echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
+	echo 1 >/proc/sys/kernel/perf_cpu_time_max_percent
 	traces >/before
 	"$@" || status=$?
 	traces >/after
+	echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent
 	diff /before /after && echo 'nothing is left'
 	return $status
 }
 
 probe_report() {
-	PATH=$PATH:/host leaves_nothing zenpmu-verify --report /report A1 A4 A11 \
-		--workload 'ibs-workload spin 50000000; grep -m1 -w _stext /proc/kallsyms'
+	PATH=$PATH:/host leaves_nothing zenpmu-verify --report /report A4 A11 \
+		--workload 'ibs-workload spin 20000000; grep -m1 -w _stext /proc/kallsyms'
 }
 
 probe_report_json() { cat /report/zenpmu-report.json; }
@@ -58,8 +60,10 @@ probe_report_markdown() { cat /report/zenpmu-report.md; }
 
 # While perf report has its copy of the vDSO, which ignores TMPDIR.
 interrupt_perf_report() {
+	local silent
+	exec {silent}<> <(:)
 	PATH=$PATH:/host zenpmu-verify --report /tmp/report A4 &
-	until compgen -G '/tmp/perf-vdso.so-*' >/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.002; done
+	until compgen -G '/tmp/perf-vdso.so-*' >/dev/null || ! kill -0 $! 2>/dev/null; do read -rt 0.004 -u "$silent"; done
 	kill $! && wait $!
 }
 
