@@ -1,17 +1,34 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Usage: make -C tools O=DIR, which leaves the programs in DIR/bin.
+#        make -C tools install [DESTDIR=DIR] [prefix=/usr]
 
 O ?= ../build/tools
 CFLAGS ?= -O2 -g
 override CFLAGS += -Wall -Wextra
-override CPPFLAGS += -MMD
+override CPPFLAGS += -MMD -MP
+PKG_CONFIG ?= pkg-config
 
-PROGRAMS := ibs-workload zen-nodes
+prefix ?= /usr
+bindir ?= $(prefix)/bin
+datadir ?= $(prefix)/share
+mandir ?= $(datadir)/man
+
+PROGRAMS := zenpmu ibs-workload zen-nodes
+ZENPMU_LIBRARIES := ncursesw json-c libzstd
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
 all: $(PROGRAMS:%=$(O)/bin/%)
 
+ZENPMU_OBJECTS := $(call objects,zenpmu/*.c zenpmu/ibs/*.c perf/util/amd-ibs/fields.c)
+ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Iperf/util -I../arch/x86/events/amd/zen \
+	-DZENPMU_VERSION='"$(shell tr -d '\r\n' <../VERSION)"' \
+	$(shell $(PKG_CONFIG) --cflags $(ZENPMU_LIBRARIES))
+
+$(ZENPMU_OBJECTS): override CPPFLAGS += $(ZENPMU_CPPFLAGS)
+$(O)/zenpmu/main.o: ../VERSION
+$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES))
+$(O)/bin/zenpmu: $(ZENPMU_OBJECTS)
 $(O)/bin/ibs-workload: $(call objects,ibs-workload/*.c)
 $(O)/bin/zen-nodes: $(call objects,zen-nodes/*.c)
 
@@ -23,6 +40,11 @@ $(O)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
+install: all
+	install -D -t "$(DESTDIR)$(bindir)" $(PROGRAMS:%=$(O)/bin/%)
+	install -D -m 644 -t "$(DESTDIR)$(mandir)/man1" zenpmu/man/*.1
+	install -D -m 644 zenpmu/completion.bash "$(DESTDIR)$(datadir)/bash-completion/completions/zenpmu"
+
 -include $(wildcard $(O)/*/*.d $(O)/*/*/*.d $(O)/*/*/*/*.d)
 
-.PHONY: all
+.PHONY: all install

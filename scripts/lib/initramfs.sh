@@ -17,7 +17,7 @@ add_program() {
 }
 
 add_userland() {
-	local program
+	local program terminal
 	mkdir -p "$GUEST"/{bin,dev,etc,modules,proc,sys,usr/local/bin,zenpmu/scripts/lib}
 	install -d -m 1777 "$GUEST/tmp"
 	add_program "$(command -v busybox)" /bin/busybox
@@ -26,6 +26,10 @@ add_userland() {
 	done
 	ln -s /usr/bin/bash "$GUEST/bin/bash"
 	printf '%s\n' root:x:0:0::/tmp:/bin/bash nobody:x:65534:65534::/tmp:/bin/bash >"$GUEST/etc/passwd"
+	# The kernel gives init TERM=linux; the others are for those who set it to their own.
+	for terminal in {/usr/share,/lib}/terminfo/?/{linux,vt100,xterm,xterm-256color}; do
+		[[ ! -e $terminal ]] || install -D "$terminal" "$GUEST$terminal"
+	done
 	install "$ROOT/scripts/guest/init" "$GUEST/init"
 }
 
@@ -36,6 +40,7 @@ add_verifier() {
 	chmod +x "$GUEST/usr/bin/zenpmu-verify"
 	add_program "$BUILD/ibs-workload" /usr/bin/ibs-workload
 	add_program "$BUILD/zen-nodes" /usr/bin/zen-nodes
+	add_program "$BUILD/zenpmu" /usr/bin/zenpmu
 }
 
 # add_perf ROOT

@@ -56,6 +56,8 @@ struct uncore_event {
 	/* For a UMC: 0 both directions, 1 reads, 2 writes. */
 	uint16_t umask;
 	uint32_t per_us;
+	/* It grows twice as fast from domain to domain, so that its ratios differ too. */
+	bool steep;
 };
 
 /* Event FFh is the model's own. It passes the top of a counter in under three seconds. */
@@ -65,11 +67,21 @@ static const struct uncore_event uncore_events[] = {
 	{ ZEN_DF, 0x01f, 0x7fe, 4000 }, /* read beats of channel 0 */
 	{ ZEN_DF, 0x15f, 0x7fe, 3000 }, /* read beats of channel 5 */
 	{ ZEN_DF, 0x807, 0x038, 3500 }, /* a DRAM channel's requests, before Zen 4 */
-	{ ZEN_DF, 0x0ff, 0x000, FAST }, { ZEN_L3, 0x04, 0xff, 5000 }, /* requests */
+	{ ZEN_DF, 0x0ff, 0x000, FAST }, /* the model's own */
+	{ ZEN_L3, 0x04, 0xff, 5000 }, /* requests */
 	{ ZEN_L3, 0x04, 0x01, 500 }, /* misses */
-	{ ZEN_L3, 0xff, 0x00, FAST },	{ ZEN_UMC, 0x00, 0, 2400 }, /* memory clock */
+	{ ZEN_L3, 0xac, 0x3f, 360, true }, /* sampled latency, in tens of ns */
+	{ ZEN_L3, 0xad, 0x3f, 40 }, /* sampled requests */
+	{ ZEN_L3, 0x90, 0x00, 9000, true }, /* latency in 16 clocks, before Zen 4 */
+	{ ZEN_L3, 0x9a, 0xff, 480 }, /* its requests on Zen 3 */
+	{ ZEN_L3, 0x9a, 0x3f, 450 }, /* and on Zen 1 and 2 */
+	{ ZEN_L3, 0xff, 0x00, FAST }, /* the model's own */
+	{ ZEN_UMC, 0x00, 0, 2400 }, /* memory clock */
 	{ ZEN_UMC, 0x0a, 0, 600 }, /* CAS commands */
-	{ ZEN_UMC, 0x0a, 1, 400 },	{ ZEN_UMC, 0x0a, 2, 200 },    { ZEN_UMC, 0xff, 0, FAST },
+	{ ZEN_UMC, 0x0a, 1, 400 }, /* of them, reads */
+	{ ZEN_UMC, 0x0a, 2, 200 }, /* and writes */
+	{ ZEN_UMC, 0x14, 0, 1440, true }, /* half clocks with data on the bus */
+	{ ZEN_UMC, 0xff, 0, FAST }, /* the model's own */
 };
 
 /* Each domain is five percent of the first one's rate faster than the one before. */
@@ -80,7 +92,7 @@ uint64_t zen_uncore_rate_per_ms(enum zen_uncore_kind kind, unsigned int domain, 
 		const struct uncore_event *row = &uncore_events[i];
 
 		if (row->kind == kind && row->event == event && row->umask == umask)
-			return (uint64_t)row->per_us * (1000 + 50 * domain);
+			return (uint64_t)row->per_us * (1000 + (row->steep ? 100 : 50) * domain);
 	}
 	return 0;
 }

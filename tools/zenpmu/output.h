@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef ZENPMU_OUTPUT_H
+#define ZENPMU_OUTPUT_H
+
+#include <stdio.h>
+
+#include "report.h"
+
+struct format {
+	const char *name, *header;
+	void (*print)(FILE *out, const struct report *report);
+	/* A file holds only the newest report. */
+	bool replaces;
+};
+
+struct output {
+	const struct format *format;
+	const char *path;
+	FILE *stream;
+};
+
+/* @path may be NULL. Exits if the format is unknown or the file cannot be written. */
+void output_open(struct output *output, const char *format, const char *path);
+/* Prints the cause when it returns false. */
+bool output_write(struct output *output, const struct report *report);
+
+#endif

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* zenpmu stat: reports at intervals, or around a command. */
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "output.h"
+#include "util.h"
+
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+#define EXIT_SIGNAL_BASE 128
+
+static const char usage[] =
+	"Usage: zenpmu stat [OPTION...] [[--] COMMAND [ARGUMENT...]]\n"
+	"\n"
+	"Prints the L3, core and memory figures of the whole machine: every second until it\n"
+	"is interrupted, or once for the time that COMMAND runs.\n"
+	"\n"
+	"  -I, --interval MS    report every MS milliseconds, 10 to 86400000\n"
+	"  -n, --count N        stop after N reports; not with a command\n"
+	"  -f, --format FORMAT  table (the default), csv, json or prometheus\n"
+	"  -o, --output FILE    write to FILE; prometheus replaces it atomically each time\n"
+	"  -h, --help           show this text\n"
+	"\n"
+	"The exit status is that of COMMAND. See zenpmu-stat(1).\n";
+
+struct run {
+	int64_t interval_ns;
+	long count;
+	const char *format, *path;
+	char **command;
+	pid_t child;
+	int status;
+	sigset_t signals;
+	struct monitor monitor;
+};
+
+static void parse_options(struct run *run, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "interval", required_argument, NULL, 'I' },
+		{ "count", required_argument, NULL, 'n' },
+		{ "format", required_argument, NULL, 'f' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "help", no_argument, NULL, 'h' },
+		{},
+	};
+	int option;
+
+	while ((option = getopt_long(argc, argv, "+I:n:f:o:h", options, NULL)) != -1) {
+		switch (option) {
+		case 'I':
+			run->interval_ns = parse_interval_ns(optarg);
+			break;
+		case 'n':
+			run->count = parse_number("--count", optarg, 1, INT_MAX);
+			break;
+		case 'f':
+			run->format = optarg;
+			break;
+		case 'o':
+			run->path = optarg;
+			break;
+		case 'h':
+			fputs(usage, stdout);
+			exit(EXIT_SUCCESS);
+		default:
+			errx(EXIT_USAGE, "see 'zenpmu stat --help'");
+		}
+	}
+	run->command = optind < argc ? argv + optind : NULL;
+	if (run->command && run->count)
+		errx(EXIT_USAGE, "--count cannot be used with a command");
+	if (!run->command && !run->interval_ns)
+		run->interval_ns = NS_PER_S;
+}
+
+/* A signal that the caller ignores, as nohup does, stays ignored. */
+static void block_signals(sigset_t *signals, sigset_t *before)
+{
+	static const int enders[] = { SIGINT, SIGTERM, SIGHUP };
+	struct sigaction action;
+
+	signal(SIGCHLD, SIG_DFL);
+	sigemptyset(signals);
+	sigaddset(signals, SIGCHLD);
+	for (size_t i = 0; i < COUNT_OF(enders); i++) {
+		if (!sigaction(enders[i], NULL, &action) && action.sa_handler != SIG_IGN)
+			sigaddset(signals, enders[i]);
+	}
+	sigprocmask(SIG_BLOCK, signals, before);
+}
+
+/* The command gets the descriptor limit and the signal mask that it would have had without us. */
+static void start_command(struct run *run, const sigset_t *mask)
+{
+	struct rlimit raised;
+	posix_spawnattr_t attributes;
+	int error;
+
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, mask);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	prlimit(0, RLIMIT_NOFILE, &run->monitor.fd_limit, &raised);
+	error = posix_spawnp(&run->child, *run->command, NULL, &attributes, run->command, environ);
+	setrlimit(RLIMIT_NOFILE, &raised);
+	posix_spawnattr_destroy(&attributes);
+	if (error) {
+		errno = error;
+		err(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s",
+		    *run->command);
+	}
+}
+
+/* Returns false if the run ends first. */
+static bool wait_until(struct run *run, int64_t deadline_ns)
+{
+	while (now_ns() < deadline_ns) {
+		int64_t ns = monitor_tend(&run->monitor, deadline_ns);
+		struct timespec timeout = { ns / NS_PER_S, ns % NS_PER_S };
+		siginfo_t info;
+		int status;
+
+		if (sigtimedwait(&run->signals, &info, &timeout) < 0)
+			continue;
+		if (info.si_signo != SIGCHLD) {
+			if (!run->child)
+				return false;
+			/* What the terminal sent has reached the command already. */
+			if (info.si_code != SI_KERNEL)
+				kill(run->child, info.si_signo);
+		} else if (run->child && waitpid(run->child, &status, WNOHANG) > 0) {
+			run->status = WIFEXITED(status) ? WEXITSTATUS(status)
+							: EXIT_SIGNAL_BASE + WTERMSIG(status);
+			return false;
+		}
+	}
+	return true;
+}
+
+int cmd_stat(int argc, char **argv)
+{
+	static struct run run = { .format = "table" };
+	static struct report report;
+	struct output output;
+	int64_t deadline_ns;
+	sigset_t mask;
+	bool goes_on;
+
+	parse_options(&run, argc, argv);
+	output_open(&output, run.format, run.path);
+	block_signals(&run.signals, &mask);
+	monitor_open(&run.monitor);
+	if (run.command)
+		start_command(&run, &mask);
+
+	deadline_ns = run.interval_ns ? run.monitor.started_ns + run.interval_ns : INT64_MAX;
+	for (long reports = 1;; reports++) {
+		goes_on = wait_until(&run, deadline_ns);
+		report_take(&report, &run.monitor);
+		if (!output_write(&output, &report))
+			break;
+		if (!goes_on || reports == run.count)
+			return run.status;
+		deadline_ns = next_deadline_ns(deadline_ns, run.interval_ns);
+	}
+	/* A full disk is no reason to abandon the command. */
+	if (goes_on && run.child)
+		wait_until(&run, INT64_MAX);
+	return run.status ?: EXIT_FAILURE;
+}
