@@ -10,6 +10,9 @@
 
 #include "group.h"
 
+/* Events leave these for sysfs, HSMP and the output. */
+#define RESERVED_FDS 8
+
 static void group_close(struct group *group, enum reason why)
 {
 	while (group->count) {
@@ -86,7 +89,9 @@ void group_open(struct group *group, const struct encoding *encoding, int cpu, b
 		if (i && spare_fds)
 			trade_fd_for_page(group, i);
 	}
-	if (ioctl(group->fds[0], PERF_EVENT_IOC_ENABLE, 0))
+	if (group->fds[0] + RESERVED_FDS + GROUP_MAX > sysconf(_SC_OPEN_MAX))
+		group_close(group, NO_DESCRIPTORS);
+	else if (ioctl(group->fds[0], PERF_EVENT_IOC_ENABLE, 0))
 		group_close(group, REFUSED);
 }
 

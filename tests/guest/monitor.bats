@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# zenpmu stat and top against the rates in tools/zen-model/events.c, on two sockets, four nodes,
+# eight CCXs of two threads and eight UMCs.
+
+load ../lib/common
+load ../lib/guest
+load ../lib/monitor
+
+STEPS=2000000
+
+setup_file() {
+	boot four "monitor monitor_as_user monitor_spin:1 monitor_spin:$((STEPS + 1)) monitor_few_fds monitor_shared
+		monitor_crowded_out monitor_hotplug monitor_late_module monitor_top" \
+		CPU=zen5 SOCKETS=2 NODES=2 CCXS=2 THREADS=2 NODE_MIB=256
+}
+
+# Domain N counts 5N percent more than the first, and 10N percent more of latency and bus use.
+matches_the_model() {
+	local n step steep
+	for n in {0..7}; do
+		step="(1 + 0.05 * $n)" steep="(1 + 0.1 * $n)"
+		says "^1,[^,]*,[^,]*,ccx,$n,$((n / 4)),$((n / 2)),"
+		says "^1,[^,]*,[^,]*,umc,$n,$((n / 4)),,"
+		shows_about ccx "$n" l3_latency_ns "10 * 360 * $steep / (40 * $step)"
+		shows_about ccx "$n" l3_accesses_m_per_s "5000 * $step"
+		shows_about ccx "$n" l3_miss_percent 10
+		shows_about ccx "$n" ipc '1 / 3'
+		shows_about ccx "$n" busy_mhz 1500
+		shows_about umc "$n" memclk_mhz "2400 * $step"
+		shows_about umc "$n" read_mb_per_s "400 * 64 * $step"
+		shows_about umc "$n" write_mb_per_s "200 * 64 * $step"
+		shows_about umc "$n" bus_percent "100 * 1440 * $steep / 2 / (2400 * $step)"
+	done
+	shows_about socket 0 read_mb_per_s '400 * 64 * 4.3'
+	shows_about socket 1 l3_latency_ns '90 * 6.2 / 5.1'
+	shows_about machine '' write_mb_per_s '200 * 64 * 9.4'
+}
+
+# keep_report N: of those in $output.
+keep_report() {
+	output=$(awk -F, -v wanted="$1" 'NR > 1 { report += $2 != time; time = $2 } report == wanted' <<<"$output")
+}
+
+ops_by_ccx() {
+	result four "$1" >/dev/null
+	awk -F, '$4 == "ccx" && $8 == "ops_m_per_s" { printf "%.0f\n", $9 * $3 * 1e6 }' <<<"$output"
+}
+
+@test "every CCX, UMC and socket shows the model's rates" {
+	result four monitor
+	matches_the_model
+	shows socket 1 hsmp_fclk_mhz no-hsmp
+}
+
+@test "each CCX shows the ops of both its threads: 1.2 for each instruction of a known loop" {
+	mapfile -t idle < <(ops_by_ccx monitor_spin:1)
+	mapfile -t busy < <(ops_by_ccx monitor_spin:$((STEPS + 1)))
+	for n in {0..7}; do near $((busy[n] - idle[n])) $(((n + 2) * STEPS * 2 * 12 / 10)) 3; done
+}
+
+@test "the figures hold with fewer descriptors than events" {
+	result four monitor_few_fds
+	matches_the_model
+}
+
+@test "a shared UMC is scaled and marked, and one that is taken says so" {
+	result four monitor_shared
+	shows_about umc 0 memclk_mhz 2400 '*'
+	shows_about umc 1 memclk_mhz 2520
+	result four monitor_crowded_out
+	shows umc 0 memclk_mhz not-run
+	shows_about umc 1 memclk_mhz 2520
+}
+
+@test "CPUs and a whole node go offline and come back" {
+	result four monitor_hotplug
+	keep_report 3
+	shows ccx 7 ipc offline
+	shows ccx 6 l3_latency_ns offline
+	shows umc 7 memclk_mhz offline
+	shows_about ccx 1 l3_accesses_m_per_s 5250
+	shows_about ccx 1 ipc '1 / 3'
+	result four monitor_hotplug
+	keep_report 6
+	matches_the_model
+}
+
+@test "an ordinary user is told about permission, and a missing module is picked up once loaded" {
+	result four monitor_as_user
+	shows ccx 0 ipc denied
+	shows umc 7 memclk_mhz denied
+	result four monitor_late_module
+	keep_report 1
+	shows ccx 0 l3_latency_ns module
+	shows_about ccx 0 busy_mhz 1500
+	result four monitor_late_module
+	keep_report 4
+	matches_the_model
+}
+
+@test "top draws the model's rates on the guest's terminal, and ends on SIGTERM" {
+	result four monitor_top
+	((status == 0))
+	says ' 113\.3 +6750\.0 '
+}

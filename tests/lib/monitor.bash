@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Reads the monitor's CSV, and makes fixture machines for it. A fixture is invented files and the
+# stand-ins of tests/monitor/, not hardware.
+
+# figure DOMAIN ID KEY: from the last report in $output. A missing value gives its reason, and a
+# scaled one ends in *.
+figure() {
+	awk -F, -v domain="$1" -v id="$2" -v key="$3" '$4 == domain && $5 == id && $8 == key {
+		found = $11 ? $11 $9 : sprintf("%.10g%s", $9, $10 ? "*" : "") } END { print found }' <<<"$output"
+}
+
+# shows DOMAIN ID KEY EXPECTED
+shows() {
+	[[ $(figure "${@:1:3}") == "$4" ]] && return
+	echo "$1 $2 $3: got '$(figure "${@:1:3}")', expected $4"
+	return 1
+}
+
+# shows_about DOMAIN ID KEY EXPRESSION [MARK]: to within 0.2 percent.
+shows_about() {
+	awk -v got="$(figure "${@:1:3}")" -v mark="${5:-}" -v name="$1 $2 $3" "BEGIN { want = $4"'
+		if (got == sprintf("%.10g%s", got, mark) && (got / want - 1) ^ 2 < 0.002 ^ 2) exit
+		print name ": got " got ", expected " want mark; exit 1 }'
+}
+
+# For setup_file. $MONITOR runs the ordinary program on the machine in $FIXTURE.
+prepare_fixtures() {
+	"$PROJECT/scripts/tools"
+	gcc -shared -fPIC -Wall -Wextra -Werror -o "$BUILD/stand-ins.so" "$PROJECT/tests/monitor/stand-ins.c"
+	export MONITOR=$BUILD/monitor
+	printf '#!/bin/bash\nLD_PRELOAD=%q exec %q "$@"\n' "$BUILD/stand-ins.so" "$BUILD/zenpmu" >"$MONITOR"
+	chmod +x "$MONITOR"
+}
+
+CORE=4 L3=11 FIRST_UMC=20
+LATENCY=0x0303c00000003fac REQUESTS=0x0303c00000003fad
+FIXTURE_PMUS=sys/bus/event_source/devices
+
+# counts TYPE CPU CONFIG COUNT [ENABLED_NS [RUNNING_NS]]
+counts() {
+	echo "$1 $2 $3 $4 ${5:-1000000000} ${6:-${5:-1000000000}}" >>"$FIXTURE/counts"
+}
+
+# processor FAMILY MODEL [FLAGS [VENDOR]]
+processor() {
+	printf 'vendor_id\t: %s\ncpu family\t: %d\nmodel\t\t: %d\nmodel name\t: fixture\nflags\t\t: fpu %s\n\n' \
+		"${4:-AuthenticAMD}" "$1" "$2" "${3-perfctr_llc}" >"$FIXTURE/proc/cpuinfo"
+}
+
+# pmu NAME TYPE CPUMASK FIELD=BITS...
+pmu() {
+	local dir=$FIXTURE/$FIXTURE_PMUS/$1 field
+	mkdir -p "$dir/format"
+	echo "$2" >"$dir/type"
+	echo "$3" >"$dir/cpumask"
+	for field in "${@:4}"; do echo "config:${field#*=}" >"$dir/format/${field%=*}"; done
+}
+
+# fixture_machine CCXS CORES_PER_CCX UMCS: a Zen 5 of two sockets. As on a real one, the second
+# threads of all cores come after the first ones.
+fixture_machine() {
+	local cores=$(($1 * $2)) system=$FIXTURE/sys/devices/system umc
+	mkdir -p "$FIXTURE"/{proc,dev} "$system"/node/node{0,1}
+	seq -f "$system/cpu/cpu%g" 0 $((2 * cores - 1)) | sed 's,.*,&/topology\n&/cache/index3,' | xargs -d'\n' mkdir -p
+	echo "0-$((2 * cores - 1))" | tee "$system/cpu/online" >"$system/cpu/possible"
+	awk -v cores=$cores -v width="$2" -v to="$system" 'function put(file, text) { print text >(to file); close(to file) }
+		function both(first, count) { return first "-" first + count - 1 "," first + cores "-" first + cores + count - 1 }
+		BEGIN {
+			put("/node/online", "0-1")
+			for (node = 0; node < 2; node++) put("/node/node" node "/cpulist", both(node * cores / 2, cores / 2))
+			for (cpu = 0; cpu < 2 * cores; cpu++) {
+				put("/cpu/cpu" cpu "/topology/physical_package_id", int(cpu % cores * 2 / cores))
+				put("/cpu/cpu" cpu "/cache/index3/shared_cpu_list", both(cpu % cores - cpu % width, width))
+			}
+		}'
+	processor 0x1a 2
+	pmu cpu $CORE '' event=0-7,32-35 umask=8-15
+	pmu amd_l3 $L3 "$(seq -s, 0 "$2" $((cores - 1)))" event=0-7 umask=8-15 enallslices=46 enallcores=47 \
+		sliceid=48-50 threadmask=56-57
+	counts $CORE -1 0xc1 3000000000
+	counts $CORE -1 0xc0 2500000000
+	counts $CORE -1 0x76 2000000000
+	counts $CORE -1 0x100000120 1000000000
+	counts $L3 -1 0xff04 80000000
+	counts $L3 -1 0x0104 20000000
+	counts $L3 -1 $LATENCY 1200000
+	counts $L3 -1 $REQUESTS 100000
+	for ((umc = 0; umc < $3; umc++)); do
+		pmu "amd_umc_$umc" $((FIRST_UMC + umc)) $((umc * 2 / $3 * cores / 2)) event=0-7 rdwrmask=8-9
+		counts $((FIRST_UMC + umc)) -1 0x00 3000000000
+		counts $((FIRST_UMC + umc)) -1 0x10a 250000000
+		counts $((FIRST_UMC + umc)) -1 0x20a $((1000000 * (umc + 1)))
+		counts $((FIRST_UMC + umc)) -1 0x14 1500000000
+	done
+	printf '%s\n' '0 0 2000 3000' '1 0 1800 2800' >"$FIXTURE/dev/hsmp"
+}

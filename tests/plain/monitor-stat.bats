@@ -1,0 +1,261 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# zenpmu stat on fixture machines. Every count and every HSMP answer here is invented.
+
+load ../lib/common
+load ../lib/monitor
+
+EACCES=13 EINVAL=22 EIO=5 ETIME=62 ETIMEDOUT=110
+
+setup_file() {
+	prepare_fixtures
+}
+
+setup() {
+	export FIXTURE=$BATS_TEST_TMPDIR/machine
+	fixture_machine 2 2 2
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+report() {
+	run -0 "$MONITOR" stat -I 10 -n 1 -f "${1:-csv}"
+}
+
+@test "fixture: the worked values of Zen 5, a UMC and multiplexing" {
+	counts $FIRST_UMC -1 0x00 3198838076 1001147710
+	counts $L3 2 0xff04 1000 2000000000 1000000000
+	report
+	shows ccx 0 l3_latency_ns 120
+	shows umc 1 read_mb_per_s 16000
+	# 2000 in two seconds.
+	shows ccx 1 l3_accesses_m_per_s '0.001*'
+	shows machine '' l3_accesses_m_per_s '80.001*'
+	shows ccx 0 l3_accesses_m_per_s 80
+	report table
+	says '^  0   0  3195\.2 '
+	says '^  1   1   120\.0     0\.0\*'
+	says '^\*: scaled'
+}
+
+@test "fixture: each generation has its own latency events and unit" {
+	counts $L3 -1 0x90 2500000
+	counts $L3 -1 0xff9a 100000
+	counts $L3 -1 0x3f9a 200000
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS"/amd_umc_*
+	processor 0x19 0x01
+	report
+	shows ccx 0 l3_latency_clocks 400
+	shows ccx 0 busy_mhz zen4+
+	shows machine '' read_mb_per_s zen4+
+	processor 0x17 0x31
+	report
+	shows ccx 0 l3_latency_clocks 200
+	processor 0x19 0x11
+	report
+	shows ccx 0 l3_latency_ns 120
+}
+
+@test "fixture: totals add before they divide, and never add clocks" {
+	counts $L3 2 $LATENCY 9000000
+	counts $L3 2 $REQUESTS 300000
+	counts $CORE 5 0x76 14000000000
+	report
+	shows ccx 1 l3_latency_ns 300
+	shows machine '' l3_latency_ns 255
+	shows ccx 0 ops_m_per_s 12000
+	shows ccx 0 ipc 0.5
+	shows ccx 1 ipc 1.25
+	shows ccx 1 l3_miss_percent 25
+	shows socket 1 write_mb_per_s 128
+	shows machine '' write_mb_per_s 192
+	shows machine '' bus_percent 25
+	never_says ',(socket|machine),.*,memclk_mhz'
+}
+
+@test "fixture: for seeded random counts, ops are scaled by thread and added by CCX" {
+	local cpu count running sums
+	RANDOM=1
+	for _ in 1 2 3 4 5; do
+		sums=(0 0)
+		for cpu in {0..7}; do
+			count=$((RANDOM * RANDOM)) running=$((RANDOM + 1))
+			counts $CORE "$cpu" 0xc1 $count 1000000000 ${running}0000
+			sums[cpu % 4 / 2]+=" + $count / $running / 10"
+		done
+		report
+		shows_about ccx 0 ops_m_per_s "${sums[0]}" '*'
+		shows_about machine '' ops_m_per_s "${sums[0]} + ${sums[1]}" '*'
+	done
+}
+
+@test "HSMP fixture: each socket has its clocks, and a failure on one blanks nothing else" {
+	report
+	shows socket 0 hsmp_fclk_mhz 2000
+	shows socket 1 hsmp_memclk_mhz 2800
+	for case in "$ETIMEDOUT timeout" "$ETIME timeout" "$EIO failed" '0 failed'; do
+		echo "1 ${case% *} 0 0" >>"$FIXTURE/dev/hsmp"
+		report
+		shows socket 1 hsmp_fclk_mhz "${case#* }"
+		shows socket 1 read_mb_per_s 16000
+		shows socket 0 hsmp_memclk_mhz 3000
+	done
+	rm "$FIXTURE/dev/hsmp"
+	report
+	shows socket 0 hsmp_fclk_mhz no-hsmp
+}
+
+@test "fixture: a group that fails names its reason, and the others go on" {
+	counts $CORE -1 0xc1 -$EACCES
+	counts $L3 0 0xff04 0 1000000000 0
+	counts $L3 0 $REQUESTS 0
+	counts $FIRST_UMC -1 0x10a -$EINVAL
+	report
+	shows ccx 0 ipc denied
+	shows ccx 0 l3_miss_percent not-run
+	shows machine '' l3_accesses_m_per_s not-run
+	shows ccx 0 l3_latency_ns idle
+	shows umc 0 memclk_mhz no-ctrs
+	shows ccx 1 l3_miss_percent 25
+	shows umc 1 memclk_mhz 3000
+	report table
+	says '^denied: .*perf_event_paranoid'
+	never_says '\b(nan|inf)\b'
+}
+
+@test "fixture: a stock kernel, an unloaded module, hidden PMUs and Hygon are told apart" {
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS"/amd_umc_*
+	report
+	shows socket 1 read_mb_per_s kernel
+	shows ccx 0 l3_latency_ns 120
+	processor 0x18 0 perfctr_llc HygonGenuine
+	report
+	shows ccx 0 l3_latency_ns not-zen
+	processor 0x1a 2
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS/amd_l3"
+	report
+	shows ccx 0 l3_latency_ns module
+	shows machine '' read_mb_per_s module
+	shows ccx 0 ipc 1.25
+	processor 0x1a 2 ''
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS/cpu"
+	report
+	shows ccx 0 l3_latency_ns no-pmu
+	shows ccx 0 ipc no-pmu
+	shows socket 0 hsmp_fclk_mhz 2000
+}
+
+@test "fixture: 512 threads count under a soft or a hard limit of 1024 descriptors" {
+	FIXTURE=$BATS_TEST_TMPDIR/big
+	fixture_machine 32 8 24
+	for limit in 1024:4096 1024:1024; do
+		run -0 prlimit --nofile=$limit "$MONITOR" stat -f csv sh -c 'ulimit -n'
+		says '^1024$'
+		shows machine '' ops_m_per_s $((512 * 3000))
+		shows umc 23 write_mb_per_s $((24 * 64))
+		never_says ',[01],[a-z-]+$'
+	done
+	[[ $(awk -F, '$8 == "memclk_mhz" { print $5 }' <<<"$output") == "$(seq 0 23)" ]]
+	run -0 prlimit --nofile=400:400 "$MONITOR" stat -f csv true
+	shows ccx 31 ops_m_per_s ulimit
+	shows ccx 31 l3_latency_ns 120
+}
+
+@test "fixture: JSON lines hold what CSV holds" {
+	counts $L3 2 0xff04 1000 2000000000 1000000000
+	counts $FIRST_UMC -1 0x00 -$EACCES
+	report
+	awk -F, 'NR > 1 && $8 != "busy_mhz" { print $4, $5, $8, $11 ? $11 : sprintf("%.10g", $9), $10 }' <<<"$output" >csv
+	report json
+	jq -r 'select(.version == 1) | . as $row | keys_unsorted[7:-2][] | select(. != "busy_mhz") | . as $key |
+		"\($row.domain) \($row.id // "") \(.) \($row[.] // $row.missing[.] | if type == "number" then . + 0 else . end) \(
+		$row.scaled | map(select(. == $key)) | length)"' <<<"$output" | diff csv -
+	says '"scaled":\["l3_accesses_m_per_s","l3_miss_percent"\]'
+}
+
+@test "fixture: promtool accepts the Prometheus file, which is replaced and never rewritten" {
+	counts $L3 2 0xff04 1000 2000000000 1000000000
+	echo "1 $ETIMEDOUT 0 0" >>"$FIXTURE/dev/hsmp"
+	mkdir out
+	echo old >out/zen.prom
+	ln out/zen.prom reader
+	(umask 022 && "$MONITOR" stat -I 10 -n 3 -f prometheus -o out/zen.prom)
+	[[ $(<reader) == old && $(stat -c '%n %a' out/*) == 'out/zen.prom 644' ]]
+	promtool=$("$PROJECT/tests/lib/fetch-promtool")
+	"$promtool" check metrics <out/zen.prom
+	run cat out/zen.prom
+	says '^zenpmu_ccx_l3_miss_latency_seconds\{ccx="1",socket="1",node="1"\} 1.2e-07$'
+	says '^zenpmu_machine_read_bytes_per_second 3.2e\+10$'
+	says '^zenpmu_missing\{metric="zenpmu_socket_hsmp_fclk_hertz",socket="1",reason="timeout"\} 1$'
+	says '^zenpmu_scaled\{metric="zenpmu_ccx_l3_miss_ratio",ccx="1"\} 1$'
+	never_says '^zenpmu_socket_hsmp_fclk_hertz\{socket="1"'
+	processor 0x19 0x01
+	"$MONITOR" stat -I 10 -n 1 -f prometheus | "$promtool" check metrics
+}
+
+@test "output that cannot be written is an error, and loses nothing" {
+	run -1 "$MONITOR" stat -f prometheus -o absent/zen.prom touch ran
+	says 'cannot write absent/zen.prom: No such file'
+	[[ ! -e ran ]]
+	mkfifo pipe
+	run -1 "$MONITOR" stat -f prometheus -o pipe true
+	says 'not a regular file'
+	echo old >zen.prom
+	run -1 bash -c 'trap "" XFSZ; ulimit -f 1; exec "$@"' - "$MONITOR" stat -I 10 -f prometheus -o zen.prom
+	[[ $(cat zen.prom*) == old ]]
+	run -1 "$MONITOR" stat -I 10 -o /dev/full sh -c 'sleep 0.1; touch ran'
+	says 'No space left'
+	[[ -e ran ]]
+}
+
+@test "a command keeps its arguments and status, and gets our signals" {
+	run -3 "$MONITOR" stat -o table sh -c 'printf "<%s>" "$@"; exit 3' - -n 'a b'
+	[[ $output == '<-n><a b>' && $(grep -c '^At ' table) == 1 ]]
+	run -127 "$MONITOR" stat ./absent
+	run -126 "$MONITOR" stat ./table
+	# shellcheck disable=SC2016 # for the inner shell
+	run -143 "$MONITOR" stat sh -c 'kill $PPID; exec sleep 20'
+	says '^At '
+	run -0 timeout --preserve-status 1 "$MONITOR" stat -I 60000
+	says '^At '
+}
+
+@test "bad usage is refused before a file is touched" {
+	echo kept >file
+	for arguments in '-I 9' '-I 1.5' '-I 99999999999999999999' '-n 0' '-f xml' '-n 1 true' --what; do
+		# shellcheck disable=SC2086 # several words
+		run -2 "$MONITOR" stat -o file $arguments
+	done
+	[[ $(<file) == kept ]]
+	run -2 "$MONITOR" frob
+	run -1 "$MONITOR" top
+	says 'needs a terminal'
+}
+
+@test "the manual covers every option, figure and reason" {
+	local man=$PROJECT/tools/zenpmu/man word
+	for command in top stat; do
+		run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu-$command.1"
+		never_says warning
+		for word in $("$MONITOR" $command --help | grep -oE -- '--[a-z]+'); do says "$word"; done
+	done
+	run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu.1"
+	for word in $("$MONITOR" stat -f csv true | sed 1d | cut -d, -f8 | sort -u) \
+		$(sed -n 's/.*] = { "\([^"]*\)".*/\1/p' "$man/../reason.c"); do
+		says "^ +(.*, )?$word"
+	done
+}
+
+# completes WORD...: the last one.
+completes() {
+	COMP_WORDS=(zenpmu "$@") COMP_CWORD=$#
+	_zenpmu "$BUILD/zenpmu" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+	echo "${COMPREPLY[*]}"
+}
+
+@test "bash completes commands, options, formats and the command to run" {
+	# shellcheck source=tools/zenpmu/completion.bash
+	. "$PROJECT/tools/zenpmu/completion.bash"
+	[[ $(completes st) == stat && $(completes top --i) == --interval ]]
+	[[ $(completes stat -I 10 -f p) == prometheus && $(completes stat --format = j) == json ]]
+	[[ $(completes stat -o file -- mkfif) == mkfifo* && -z $(completes stat ls --i) ]]
+}
