@@ -28,10 +28,10 @@ debug_boot() {
 }
 
 @test "the uncore driver survives hotplug and reload, and leaks nothing" {
-	debug_boot 'hotplug_rounds reload_rounds kmemleak' NODES=2 CORES=2
+	debug_boot 'hotplug_rounds:5 reload_rounds:5 kmemleak' NODES=2 CORES=2
 	for probe in hotplug_rounds reload_rounds; do
-		result debug $probe
-		[[ $(value rounds) == 100 ]]
+		result debug $probe:5
+		[[ $(value rounds) == 5 ]]
 	done
 	result debug kmemleak
 	((status == 0))

@@ -124,12 +124,12 @@ kernel_kib() {
 	awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
 }
 
-# rounds COMMAND: 100 times. The first 20 let the caches fill.
+# rounds COMMAND [TIMES]: the first fifth lets the caches fill.
 rounds() {
-	local round before after
-	for round in $(seq 100); do
+	local round before after times=${2:-100}
+	for round in $(seq "$times"); do
 		"$1" || return
-		((round != 20)) || before=$(kernel_kib)
+		((round != times / 5)) || before=$(kernel_kib)
 	done
 	after=$(kernel_kib)
 	echo "rounds $round"
@@ -158,12 +158,12 @@ bounce_owner() {
 probe_hotplug_rounds() {
 	perf stat -o /dev/null -a -e "$DF,amd_umc_3/event=0/" &
 	sleep 2
-	rounds bounce_owner
+	rounds bounce_owner "$@"
 	kill -TERM $!
 	wait
 }
 
-probe_reload_rounds() { rounds reload_and_count; }
+probe_reload_rounds() { rounds reload_and_count "$@"; }
 
 probe_kmemleak() {
 	mount -t debugfs none /sys/kernel/debug
