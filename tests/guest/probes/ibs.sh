@@ -27,6 +27,7 @@ ibs() { /host/ibs-probe "$@"; }
 
 # The kernel would otherwise lower the sample rate as it sees fit, differently in every boot.
 probe_steady_rate() { echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent; }
+probe_adaptive_rate() { echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent; }
 
 probe_verify() { zenpmu-verify A2 A3 A4 A5 A6 A7 A8; }
 probe_a3_as_user() { as_user perf test 'AMD IBS software'; }
