@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "alloc.h"
+#include "column.h"
+
+#define LINE_WIDTH 79
+
+static const char *const context_names[NR_CONTEXTS] = {
+	[CONTEXT_EVENT] = "event", [CONTEXT_TIME] = "time", [CONTEXT_CPU] = "cpu",
+	[CONTEXT_PID] = "pid",	   [CONTEXT_TID] = "tid",   [CONTEXT_PERIOD] = "period",
+};
+
+bool column__is_hex(const struct column *column)
+{
+	return column->kind == COLUMN_REGISTER || column->kind == COLUMN_ADDRESS;
+}
+
+/* The decoder's table has no units, but these are all its plain 16-bit fields. */
+bool column__is_latency(const struct column *column)
+{
+	return !column->encoded && column__max(column) == UINT16_MAX;
+}
+
+uint64_t column__max(const struct column *column)
+{
+	return column->field ? ibs_field__value(column->field, UINT64_MAX) : UINT64_MAX;
+}
+
+const char *column__format(const struct column *column, uint64_t value, char text[VALUE_SIZE])
+{
+	snprintf(text, VALUE_SIZE, column__is_hex(column) ? "0x%016" PRIx64 : "%" PRIu64, value);
+	return text;
+}
+
+const char *column__label(const struct column *column, uint64_t value)
+{
+	if (!column->field || !column->field->texts)
+		return NULL;
+	return column->field->texts[value] ?: "(reserved)";
+}
+
+static void add(struct columns *columns, struct column column, const struct recording *recording)
+{
+	if (recording && ((column.needs & IBS_MACHINE_FACTS & ~recording->machine_facts) ||
+			  (column.unless & recording->machine_facts)))
+		return;
+	if (!columns__find(columns, column.name))
+		*append(columns->all, columns->count) = column;
+}
+
+static struct column narrow_to(struct column column, const struct ibs_field *field)
+{
+	uint64_t low_bits;
+
+	column.name = field->name;
+	column.kind = COLUMN_FIELD;
+	column.field = field;
+	column.needs |= field->needs;
+	column.unless |= field->unless;
+	column.bits = field->bits;
+	column.shift = __builtin_ctzll(field->bits);
+	low_bits = field->bits >> column.shift;
+	column.encoded = field->encoding != IBS_PLAIN || (low_bits & (low_bits + 1));
+	return column;
+}
+
+struct columns columns__of(enum unit unit, const struct recording *recording)
+{
+	const struct ibs_unit *table = unit_table(unit);
+	struct columns columns = { 0 };
+
+	for (enum context i = 0; i < NR_CONTEXTS; i++) {
+		struct column column = {
+			.name = context_names[i],
+			.kind = COLUMN_CONTEXT,
+			.needs = HAS_CONTEXT(i),
+			.offset = offsetof(struct sample, context) + i * sizeof(uint64_t),
+			.bits = UINT64_MAX,
+		};
+		bool recorded = !recording;
+
+		for (size_t e = 0; !recorded && e < recording->nr_events; e++)
+			recorded = recording->events[e].unit == unit &&
+				   (recording->events[e].context_facts & column.needs);
+		if (recorded)
+			add(&columns, column, recording);
+	}
+	for (size_t i = 0; i < table->nr_registers; i++) {
+		const struct ibs_register *reg = &table->registers[i];
+		struct column column = {
+			.name = reg->label,
+			.kind = reg->nr_fields ? COLUMN_REGISTER : COLUMN_ADDRESS,
+			.needs = HAS_REGISTER(i) | reg->needs,
+			.unless = reg->unless,
+			.offset = offsetof(struct sample, ibs.registers) + i * sizeof(uint64_t),
+			.bits = UINT64_MAX,
+		};
+
+		add(&columns, column, recording);
+		for (size_t f = 0; f < reg->nr_fields; f++)
+			add(&columns, narrow_to(column, &reg->fields[f]), recording);
+	}
+	return columns;
+}
+
+const struct column *columns__find(const struct columns *columns, const char *name)
+{
+	for (size_t i = 0; i < columns->count; i++) {
+		if (!strcasecmp(columns->all[i].name, name))
+			return &columns->all[i];
+	}
+	return NULL;
+}
+
+void columns__require(const struct columns units[NR_UNITS], const char *name)
+{
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		if (columns__find(&units[unit], name))
+			return;
+	}
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		struct columns known = columns__of(unit, NULL);
+		const struct column *column = columns__find(&known, name);
+
+		if (column && column->kind == COLUMN_CONTEXT)
+			errx(EXIT_FAILURE, "perf record did not put %s into these samples", name);
+		if (column)
+			errx(EXIT_FAILURE,
+			     "these samples have no %s: it needs another unit or another processor",
+			     name);
+		free(known.all);
+	}
+	errx(EXIT_USAGE, "no field is called '%s': --list shows the names", name);
+}
+
+void columns__print_names(void)
+{
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		struct columns columns = columns__of(unit, NULL);
+		size_t used = LINE_WIDTH;
+
+		printf("%s:", unit_table(unit)->pmu);
+		for (const struct column *column = columns.all; column < columns__end(&columns);
+		     column++) {
+			if (column__is_hex(column) || used + strlen(column->name) >= LINE_WIDTH)
+				used = printf(column->kind == COLUMN_FIELD ? "\n   " : "\n ");
+			used += printf(" %s", column->name);
+		}
+		putchar('\n');
+		free(columns.all);
+	}
+}

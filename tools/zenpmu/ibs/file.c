@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The containers that perf record writes. Source: its perf.data-file-format.txt. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "alloc.h"
+#include "file.h"
+
+#define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2", from a little-endian machine */
+#define FEATURE_DIRECTORY 24
+#define MAX_SECTION_SIZE (16 << 20)
+
+struct section {
+	uint64_t offset, size;
+};
+
+struct pipe_header {
+	uint64_t magic, size;
+};
+
+/* What a file has after that. */
+struct file_header {
+	uint64_t attr_size;
+	struct section attrs, data, event_types;
+	uint64_t features[4];
+};
+
+struct file {
+	struct recording *recording;
+	const char *name;
+	int fd;
+	uint64_t size;
+};
+
+static size_t read_fully(const struct file *file, void *buffer, size_t size)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		ssize_t got = read(file->fd, (char *)buffer + done, size - done);
+
+		if (got < 0)
+			err(EXIT_FAILURE, "cannot read %s", file->name);
+		if (!got)
+			break;
+		done += got;
+	}
+	return done;
+}
+
+static void check_section(const struct file *file, struct section section, const char *what)
+{
+	if (section.offset > file->size || section.size > file->size - section.offset)
+		errx(EXIT_FAILURE, "%s is truncated: it has %" PRIu64 " bytes, too few for its %s",
+		     file->name, file->size, what);
+}
+
+static void go_to(const struct file *file, struct section section, const char *what)
+{
+	check_section(file, section, what);
+	if (lseek(file->fd, section.offset, SEEK_SET) < 0)
+		err(EXIT_FAILURE, "cannot read %s", file->name);
+}
+
+/* The caller frees the bytes. */
+static unsigned char *load(const struct file *file, struct section section, const char *what)
+{
+	unsigned char *bytes;
+
+	go_to(file, section, what);
+	if (section.size > MAX_SECTION_SIZE)
+		errx(EXIT_FAILURE, "%s has more than %d MiB of %s", file->name,
+		     MAX_SECTION_SIZE >> 20, what);
+	bytes = new_array(section.size, 1);
+	if (read_fully(file, bytes, section.size) < section.size)
+		errx(EXIT_FAILURE, "%s was truncated while being read", file->name);
+	return bytes;
+}
+
+static struct section section_at(const unsigned char *bytes)
+{
+	return (struct section){ load_u64(bytes), load_u64(bytes + sizeof(uint64_t)) };
+}
+
+static void read_events(const struct file *file, const struct file_header *header)
+{
+	unsigned char *table = load(file, header->attrs, "events");
+	struct cursor entries = { .at = table, .left = header->attrs.size };
+
+	while (entries.left) {
+		struct cursor attr = { .at = take(&entries, 1, header->attr_size) };
+		struct section place;
+		unsigned char *ids;
+
+		if (!attr.at || header->attr_size < sizeof(place))
+			recording__damaged(file->recording, "its table of events has a wrong size");
+		attr.left = header->attr_size - sizeof(place);
+		place = section_at(attr.at + attr.left);
+		ids = load(file, place, "event ids");
+		recording__add_event(file->recording, attr,
+				     (struct cursor){ .at = ids, .left = place.size });
+		free(ids);
+	}
+	free(table);
+}
+
+static bool has_feature(const struct file_header *header, unsigned int feature)
+{
+	return header->features[feature / 64] >> feature % 64 & 1;
+}
+
+/* A table after the data has a section for each feature, in their order. */
+static void read_features(const struct file *file, const struct file_header *header)
+{
+	struct section entry = { header->data.offset + header->data.size, sizeof(entry) };
+
+	for (unsigned int feature = 0; feature < 8 * sizeof(header->features); feature++) {
+		struct section place;
+		unsigned char *bytes;
+
+		if (!has_feature(header, feature))
+			continue;
+		bytes = load(file, entry, "header features");
+		place = section_at(bytes);
+		free(bytes);
+		entry.offset += entry.size;
+
+		check_section(file, place, "header features");
+		if (!recording__wants_feature(feature))
+			continue;
+		bytes = load(file, place, "header features");
+		recording__add_feature(file->recording, feature,
+				       (struct cursor){ .at = bytes, .left = place.size });
+		free(bytes);
+	}
+}
+
+static int is_thread_file(const struct dirent *entry)
+{
+	return !strncmp(entry->d_name, "data.", strlen("data."));
+}
+
+/* With --threads, each thread of perf record writes bare records to a file of its own. */
+static void read_thread_files(const struct file *file, int directory,
+			      const struct consumer *consumer)
+{
+	struct dirent **entries;
+	int count = scandirat(directory, ".", &entries, is_thread_file, versionsort);
+
+	if (count < 0)
+		err(EXIT_FAILURE, "cannot list %s", file->name);
+	if (!count)
+		errx(EXIT_FAILURE, "%s is incomplete: it has no data.N files", file->name);
+	for (int i = 0; i < count; i++) {
+		int fd = openat(directory, entries[i]->d_name, O_RDONLY);
+
+		if (fd < 0)
+			err(EXIT_FAILURE, "cannot open %s/%s", file->name, entries[i]->d_name);
+		stream__read(file->recording, consumer, fd, STREAM_TO_END);
+		close(fd);
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+static void read_sections(struct file *file, int directory, const struct consumer *consumer)
+{
+	struct file_header header;
+	off_t size;
+
+	if (read_fully(file, &header, sizeof(header)) < sizeof(header))
+		errx(EXIT_FAILURE, "%s is truncated: it ends inside its header", file->name);
+	size = lseek(file->fd, 0, SEEK_END);
+	if (size < 0)
+		errx(EXIT_FAILURE,
+		     "%s is a pipe, but the recording was written as a file: give its name, or record with -o -",
+		     file->name);
+	file->size = size;
+	if (!header.data.size)
+		errx(EXIT_FAILURE, "%s is unfinished: perf record still runs, or was killed",
+		     file->name);
+	if (has_feature(&header, FEATURE_DIRECTORY) && directory < 0)
+		errx(EXIT_FAILURE, "%s is one part of a recording: give its directory", file->name);
+
+	check_section(file, header.data, "samples");
+	read_events(file, &header);
+	read_features(file, &header);
+	stream__start(file->recording, consumer);
+	go_to(file, header.data, "samples");
+	stream__read(file->recording, consumer, file->fd, header.data.size);
+	if (has_feature(&header, FEATURE_DIRECTORY))
+		read_thread_files(file, directory, consumer);
+}
+
+static void read_container(struct file *file, int directory, const struct consumer *consumer)
+{
+	struct pipe_header header = { 0 };
+	size_t got = read_fully(file, &header, sizeof(header));
+
+	if (!got)
+		errx(EXIT_FAILURE, "%s is empty", file->name);
+	if (header.magic == __builtin_bswap64(MAGIC))
+		errx(EXIT_FAILURE, "%s comes from a machine of the other byte order", file->name);
+	if (header.magic != MAGIC)
+		errx(EXIT_FAILURE,
+		     "%s is not a perf.data file: it does not start with PERFILE2 (unpack an archive first)",
+		     file->name);
+	if (got < sizeof(header))
+		errx(EXIT_FAILURE, "%s is truncated: it ends inside its header", file->name);
+
+	if (header.size == sizeof(header)) {
+		stream__read(file->recording, consumer, file->fd, STREAM_TO_END);
+		stream__start(file->recording, consumer);
+	} else if (header.size >= sizeof(header) + sizeof(struct file_header)) {
+		read_sections(file, directory, consumer);
+	} else {
+		recording__damaged(file->recording, "its header has an unknown size");
+	}
+}
+
+void file__read(const char *path, struct recording *recording, const struct consumer *consumer)
+{
+	bool named = strcmp(path, "-");
+	struct file file = {
+		.recording = recording,
+		.name = named ? path : "standard input",
+		.fd = named ? open(path, O_RDONLY) : dup(STDIN_FILENO),
+	};
+	struct stat status;
+	int directory = -1;
+
+	recording->name = file.name;
+	if (file.fd < 0 || fstat(file.fd, &status))
+		err(EXIT_FAILURE, "cannot open %s", file.name);
+	if (isatty(file.fd))
+		errx(EXIT_FAILURE, "%s is a terminal, not a recording", file.name);
+	if (S_ISDIR(status.st_mode)) {
+		directory = file.fd;
+		file.fd = openat(directory, "data", O_RDONLY);
+		if (file.fd < 0)
+			err(EXIT_FAILURE, "%s is a directory, but not a recording: data", path);
+	}
+	read_container(&file, directory, consumer);
+	close(file.fd);
+	if (directory >= 0)
+		close(directory);
+}

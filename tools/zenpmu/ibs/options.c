@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "alloc.h"
+#include "filter.h"
+#include "options.h"
+
+#define DEFAULT_MAX_VALUES 65536
+#define MOST_VALUES (1 << 28)
+#define LARGEST_ALIGN (1 << 30)
+
+static const char usage[] =
+	"Usage: zenpmu ibs [OPTION...] [FILE]\n"
+	"Summarise the IBS samples of 'perf record --raw-samples'. FILE is perf.data by\n"
+	"default, and - is standard input. Without --count, --latency or --samples, show\n"
+	"flags, data sources, page sizes, latencies and the hottest addresses.\n"
+	"\n"
+	"  -c, --count FIELDS      count the samples for each value; 'all' for all fields\n"
+	"  -l, --latency FIELDS    percentiles and a histogram; 'all' for all latencies\n"
+	"  -s, --samples           one row per sample, as CSV or with --json as JSON lines\n"
+	"  -f, --fields FIELDS     the columns of those rows; implies --samples\n"
+	"  -w, --where CONDITIONS  only samples that meet all, such as 'DcMissLat>=200' or\n"
+	"                          'LdOp=1,DataSrc=DRAM|5'; compare with = != < <= > >=\n"
+	"  -u, --unit UNIT         only op or only fetch samples\n"
+	"  -n, --top N             only the N most frequent values (overview: 10)\n"
+	"  -a, --align BYTES       count addresses by block: 64 for lines, 4096 for pages\n"
+	"      --max-values N      be exact up to N different values of a field (65536)\n"
+	"      --csv               print CSV\n"
+	"      --json              print JSON\n"
+	"      --list              show the names of the fields\n"
+	"  -h, --help              show this text\n"
+	"\n"
+	"Lists have commas between their items. Fields have the names of 'perf report -D'.\n";
+
+enum { OPTION_MAX_VALUES = 256, OPTION_CSV, OPTION_JSON, OPTION_LIST };
+
+static const struct option long_options[] = {
+	{ "count", required_argument, NULL, 'c' },
+	{ "latency", required_argument, NULL, 'l' },
+	{ "samples", no_argument, NULL, 's' },
+	{ "fields", required_argument, NULL, 'f' },
+	{ "where", required_argument, NULL, 'w' },
+	{ "unit", required_argument, NULL, 'u' },
+	{ "top", required_argument, NULL, 'n' },
+	{ "align", required_argument, NULL, 'a' },
+	{ "max-values", required_argument, NULL, OPTION_MAX_VALUES },
+	{ "csv", no_argument, NULL, OPTION_CSV },
+	{ "json", no_argument, NULL, OPTION_JSON },
+	{ "list", no_argument, NULL, OPTION_LIST },
+	{ "help", no_argument, NULL, 'h' },
+	{ .name = NULL },
+};
+
+static void add_names(struct names *names, char *list)
+{
+	while (list)
+		*append(names->all, names->count) = strsep(&list, ",");
+}
+
+static uint64_t parse_count(const char *option, const char *text, uint64_t max)
+{
+	uint64_t value;
+
+	if (!parse_number(text, &value) || !value || value > max)
+		errx(EXIT_USAGE, "%s takes a number from 1 to %" PRIu64 ", not '%s'", option, max,
+		     text);
+	return value;
+}
+
+static enum unit parse_unit(const char *text)
+{
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		const char *pmu = unit_table(unit)->pmu;
+
+		if (!strcmp(text, pmu) || !strcmp(text, pmu + strlen("ibs_")))
+			return unit;
+	}
+	errx(EXIT_USAGE, "--unit takes op or fetch, not '%s'", text);
+}
+
+static void set_output(struct ibs_options *options, enum output output)
+{
+	if (options->output != OUTPUT_TEXT && options->output != output)
+		errx(EXIT_USAGE, "give either --csv or --json");
+	options->output = output;
+}
+
+static void apply(struct ibs_options *options, int option)
+{
+	struct request *request = &options->request;
+
+	switch (option) {
+	case 'c':
+		add_names(&request->counts, optarg);
+		break;
+	case 'l':
+		add_names(&request->latencies, optarg);
+		break;
+	case 'f':
+		add_names(&options->fields, optarg);
+		options->rows = true;
+		break;
+	case 's':
+		options->rows = true;
+		break;
+	case 'w':
+		add_names(&options->conditions, optarg);
+		break;
+	case 'u':
+		options->unit = parse_unit(optarg);
+		break;
+	case 'n':
+		request->top = parse_count("--top", optarg, MOST_VALUES);
+		break;
+	case 'a':
+		request->align = parse_count("--align", optarg, LARGEST_ALIGN);
+		if (request->align & (request->align - 1))
+			errx(EXIT_USAGE, "--align takes a power of two, not '%s'", optarg);
+		break;
+	case OPTION_MAX_VALUES:
+		request->max_values = parse_count("--max-values", optarg, MOST_VALUES);
+		break;
+	case OPTION_CSV:
+		set_output(options, OUTPUT_CSV);
+		break;
+	case OPTION_JSON:
+		set_output(options, OUTPUT_JSON);
+		break;
+	case OPTION_LIST:
+		columns__print_names();
+		exit(EXIT_SUCCESS);
+	case 'h':
+		fputs(usage, stdout);
+		exit(EXIT_SUCCESS);
+	default:
+		errx(EXIT_USAGE, "try 'zenpmu ibs --help'");
+	}
+}
+
+void ibs_options__parse(struct ibs_options *options, int argc, char **argv)
+{
+	const struct request *request = &options->request;
+	int option;
+
+	*options = (struct ibs_options){
+		.unit = UNIT_NONE,
+		.request = { .align = 1, .max_values = DEFAULT_MAX_VALUES },
+	};
+	optind = 0;
+	while ((option = getopt_long(argc, argv, "c:l:sf:w:u:n:a:h", long_options, NULL)) != -1)
+		apply(options, option);
+	if (argc - optind > 1)
+		errx(EXIT_USAGE, "give one file, not also '%s'", argv[optind + 1]);
+	options->path = argv[optind] ?: "perf.data";
+	if (options->rows && (request->counts.count || request->latencies.count || request->top ||
+			      request->align > 1))
+		errx(EXIT_USAGE, "--samples does not go with --count, --latency, --top or --align");
+}
+
+void ibs_options__free(struct ibs_options *options)
+{
+	free(options->fields.all);
+	free(options->conditions.all);
+	free(options->request.counts.all);
+	free(options->request.latencies.all);
+}

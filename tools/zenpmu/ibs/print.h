@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef ZENPMU_IBS_PRINT_H
+#define ZENPMU_IBS_PRINT_H
+
+#include "summary.h"
+
+void print_summary_text(const struct recording *recording, const struct summary units[NR_UNITS]);
+void print_summary_csv(const struct recording *recording, const struct summary units[NR_UNITS]);
+void print_summary_json(const struct recording *recording, const struct summary units[NR_UNITS]);
+
+#endif

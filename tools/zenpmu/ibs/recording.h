@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a recording says of itself: its events, and the machine that made it. */
+#ifndef ZENPMU_IBS_RECORDING_H
+#define ZENPMU_IBS_RECORDING_H
+
+#include "cursor.h"
+#include "sample.h"
+
+struct event {
+	char *name;
+	uint32_t type;
+	uint64_t sample_type, read_format;
+	uint64_t samples;
+
+	/* Set by recording__settle(). Offsets count from the end of the record's header. */
+	enum unit unit; /* none, unless it has raw IBS data */
+	uint64_t context_facts;
+	uint8_t offsets[NR_CONTEXTS], fixed_size;
+};
+
+struct event_id {
+	uint64_t id;
+	struct event *event;
+	size_t index;
+};
+
+#define RECENT_IDS 1024
+
+struct recording {
+	const char *name;
+	char *cpuid;
+	unsigned int machine_facts;
+	bool has_mappings, has_pmu[NR_UNITS];
+	uint32_t pmu_types[NR_UNITS];
+	struct event *events;
+	size_t nr_events;
+	struct event_id *ids;
+	size_t nr_ids;
+
+	bool settled, has_unit[NR_UNITS];
+	size_t id_offset;
+	struct event_id recent_ids[RECENT_IDS];
+
+	uint64_t lost; /* records, for which the kernel had no room */
+	uint64_t strays; /* samples of no known event */
+	uint64_t invalid; /* samples without En and Val, which perf does not decode either */
+	uint64_t short_samples;
+};
+
+__attribute__((noreturn, cold)) void recording__damaged(const struct recording *recording,
+							const char *what);
+void recording__add_event(struct recording *recording, struct cursor attr, struct cursor ids);
+bool recording__wants_feature(uint64_t feature);
+void recording__add_feature(struct recording *recording, uint64_t feature, struct cursor body);
+/* Ends the description. Exits with the reason if there can be no raw IBS samples. */
+void recording__settle(struct recording *recording);
+/* Returns whether the body of this sample record is a valid IBS sample. */
+bool recording__read_sample(struct recording *recording, struct cursor body, struct sample *sample);
+void recording__free(struct recording *recording);
+
+#endif

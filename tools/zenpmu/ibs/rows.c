@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Rows hold only numbers and the decoder's own words, so nothing needs escaping. */
+#include <stdio.h>
+#include <strings.h>
+
+#include "alloc.h"
+#include "rows.h"
+
+static void add_cell(struct rows *rows, const struct columns units[NR_UNITS], const char *name)
+{
+	struct row_cell cell = { 0 };
+
+	for (size_t i = 0; i < rows->nr_cells; i++) {
+		if (!strcasecmp(rows->cells[i].name, name))
+			return;
+	}
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		cell.units[unit] = columns__find(&units[unit], name);
+		if (cell.units[unit])
+			cell.name = cell.units[unit]->name;
+	}
+	*append(rows->cells, rows->nr_cells) = cell;
+}
+
+void rows__start(struct rows *rows, const struct columns units[NR_UNITS], const struct names *names,
+		 bool json)
+{
+	*rows = (struct rows){ .json = json };
+	for (size_t i = 0; i < names->count; i++) {
+		columns__require(units, names->all[i]);
+		add_cell(rows, units, names->all[i]);
+	}
+	for (enum unit unit = 0; !names->count && unit < NR_UNITS; unit++) {
+		for (size_t i = 0; i < units[unit].count; i++)
+			add_cell(rows, units, units[unit].all[i].name);
+	}
+	if (json)
+		return;
+	fputs("version,unit", stdout);
+	for (size_t i = 0; i < rows->nr_cells; i++)
+		printf(",%s", rows->cells[i].name);
+	putchar('\n');
+}
+
+static void print_cell(const struct column *column, uint64_t value, bool json)
+{
+	const char *label = column__label(column, value);
+	bool worded = label && !column->field->numbered;
+	char text[VALUE_SIZE];
+
+	if (!worded)
+		label = column__format(column, value, text);
+	if (!json)
+		fputs_unlocked(label, stdout);
+	else if (worded || column__is_hex(column))
+		printf("\"%s\":\"%s\"", column->name, label);
+	else
+		printf("\"%s\":%s", column->name, label);
+}
+
+void rows__print(const struct rows *rows, const struct sample *sample)
+{
+	printf(rows->json ? "{\"version\":%d,\"unit\":\"%s\"" : "%d,%s", FORMAT_VERSION,
+	       unit_table(sample->unit)->pmu);
+	for (size_t i = 0; i < rows->nr_cells; i++) {
+		const struct column *column = rows->cells[i].units[sample->unit];
+		bool valid = column && column__valid(column, sample);
+
+		if (valid || !rows->json)
+			putchar_unlocked(',');
+		if (valid)
+			print_cell(column, column__value(column, sample), rows->json);
+	}
+	if (fputs_unlocked(rows->json ? "}\n" : "\n", stdout) == EOF || ferror_unlocked(stdout))
+		err(EXIT_FAILURE, "cannot write the rows");
+}
+
+void rows__free(struct rows *rows)
+{
+	free(rows->cells);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef ZENPMU_IBS_SAMPLE_H
+#define ZENPMU_IBS_SAMPLE_H
+
+#include "amd-ibs/fields.h"
+
+enum unit { UNIT_OP, UNIT_FETCH, NR_UNITS, UNIT_NONE = NR_UNITS };
+
+/* What perf knows of a sample, beside the registers. */
+enum context {
+	CONTEXT_EVENT,
+	CONTEXT_TIME,
+	CONTEXT_CPU,
+	CONTEXT_PID,
+	CONTEXT_TID,
+	CONTEXT_PERIOD,
+	NR_CONTEXTS
+};
+
+/* These go above enum ibs_fact, so that one mask says whether a sample has a value. */
+#define HAS_REGISTER(index) (UINT64_C(1) << (32 + (index)))
+#define HAS_CONTEXT(index) (UINT64_C(1) << (48 + (index)))
+
+struct sample {
+	enum unit unit;
+	uint64_t facts;
+	uint64_t context[NR_CONTEXTS];
+	struct ibs_sample ibs;
+};
+
+static inline const struct ibs_unit *unit_table(enum unit unit)
+{
+	return unit == UNIT_OP ? &ibs_op_unit : &ibs_fetch_unit;
+}
+
+#endif

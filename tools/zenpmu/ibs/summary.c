@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A sample has some fifty flags and small fields, but few combinations of them occur. So each
+ * sample only counts towards its combination, in a cache of patterns, and a pattern is taken
+ * apart into fields when it leaves the cache.
+ */
+#include <strings.h>
+
+#include "alloc.h"
+#include "summary.h"
+
+#define NARROW_BITS 5
+#define PATTERN_ORDER 13
+#define PATTERN_WORDS 4 /* registers with narrow fields; those of any more are counted singly */
+#define OVERVIEW_TOP 10
+#define MIXER UINT64_C(0x9e3779b97f4a7c15)
+
+struct pattern {
+	uint64_t count, facts, words[PATTERN_WORDS];
+};
+
+static bool is_narrow(const struct column *column)
+{
+	return __builtin_popcountll(column->bits) <= NARROW_BITS && column->field;
+}
+
+static bool join_pattern(struct summary *summary, const struct column *column)
+{
+	size_t index = (column->offset - offsetof(struct sample, ibs.registers)) / sizeof(uint64_t);
+	size_t i = 0;
+
+	while (i < summary->nr_words && summary->word_indexes[i] != index)
+		i++;
+	if (i == PATTERN_WORDS)
+		return false;
+	summary->nr_words += i == summary->nr_words;
+	summary->word_indexes[i] = index;
+	summary->word_masks[i] |= column->bits;
+	return true;
+}
+
+static void add_tally(struct summary *summary, const struct column *column, enum view view,
+		      const struct request *request)
+{
+	struct tally_list *list = &summary->sparse;
+	struct tally *tally;
+
+	if (!column)
+		return;
+	for (size_t i = 0; i < summary->tallies.count; i++) {
+		tally = summary->tallies.all[i];
+		if (tally->column.name == column->name && tally->view == view)
+			return;
+	}
+	if (view == VIEW_LATENCY && !column__is_latency(column))
+		errx(EXIT_USAGE, "--latency: %s is not a latency: use --count", column->name);
+
+	tally = new_array(1, sizeof(*tally));
+	tally->column = *column;
+	tally->view = view;
+	if (column->kind == COLUMN_ADDRESS)
+		tally->column.bits = -request->align;
+	if (column__max(column) <= UINT16_MAX) {
+		tally->counts = new_array(column__max(column) + 1, sizeof(*tally->counts));
+		list = is_narrow(column) && join_pattern(summary, column) ? &summary->narrow
+									  : &summary->dense;
+	} else {
+		frequent__init(&tally->frequent, request->max_values);
+	}
+	*append(list->all, list->count) = tally;
+	*append(summary->tallies.all, summary->tallies.count) = tally;
+}
+
+static void add_overview(struct summary *summary, const struct columns *columns,
+			 const struct request *request)
+{
+	static const char *const hottest[] = { "IbsOpRip", "IbsDCLinAd", "IbsFetchLinAd" };
+
+	summary->overview = true;
+	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
+		if (is_narrow(column) && column__max(column) == 1 && !column->field->texts)
+			add_tally(summary, column, VIEW_FLAG, request);
+	}
+	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
+		if (is_narrow(column) && (column__max(column) > 1 || column->field->texts))
+			add_tally(summary, column, VIEW_COUNTS, request);
+	}
+	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
+		if (column__is_latency(column))
+			add_tally(summary, column, VIEW_LATENCY, request);
+	}
+	for (size_t i = 0; i < sizeof(hottest) / sizeof(*hottest); i++)
+		add_tally(summary, columns__find(columns, hottest[i]), VIEW_COUNTS, request);
+}
+
+static void add_named(struct summary *summary, const struct columns *columns,
+		      const struct names *names, enum view view, const struct request *request)
+{
+	for (size_t i = 0; i < names->count; i++) {
+		add_tally(summary, columns__find(columns, names->all[i]), view, request);
+		if (strcasecmp(names->all[i], "all"))
+			continue;
+		for (const struct column *column = columns->all; column < columns__end(columns);
+		     column++) {
+			if (view == VIEW_LATENCY ? column__is_latency(column)
+						 : column->kind != COLUMN_CONTEXT)
+				add_tally(summary, column, view, request);
+		}
+	}
+}
+
+void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
+		   const struct request *request)
+{
+	*summary = (struct summary){
+		.pmu = unit_table(unit)->pmu,
+		.top = request->top,
+		.patterns = new_array(1 << PATTERN_ORDER, sizeof(struct pattern)),
+	};
+	if (!request->counts.count && !request->latencies.count)
+		add_overview(summary, columns, request);
+	add_named(summary, columns, &request->counts, VIEW_COUNTS, request);
+	add_named(summary, columns, &request->latencies, VIEW_LATENCY, request);
+}
+
+static void count_densely(const struct tally_list *list, const struct sample *sample,
+			  uint64_t times)
+{
+	for (struct tally **next = list->all, **end = next + list->count; next < end; next++) {
+		struct tally *tally = *next;
+
+		tally->counts[column__value(&tally->column, sample)] +=
+			times * column__valid(&tally->column, sample);
+	}
+}
+
+static void retire(struct summary *summary, const struct pattern *pattern)
+{
+	struct sample sample = { .facts = pattern->facts };
+
+	if (!pattern->count)
+		return;
+	for (size_t i = 0; i < summary->nr_words; i++)
+		sample.ibs.registers[summary->word_indexes[i]] = pattern->words[i];
+	count_densely(&summary->narrow, &sample, pattern->count);
+}
+
+static void count_pattern(struct summary *summary, const struct sample *sample)
+{
+	uint64_t words[PATTERN_WORDS], hash = sample->facts, differs;
+	struct pattern *pattern;
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < PATTERN_WORDS; i++) {
+		words[i] = sample->ibs.registers[summary->word_indexes[i]] & summary->word_masks[i];
+		hash = (hash << 23 | hash >> 41) + words[i];
+	}
+	pattern = &summary->patterns[(hash ^ hash >> 32) * MIXER >> (64 - PATTERN_ORDER)];
+
+	differs = pattern->facts ^ sample->facts;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < PATTERN_WORDS; i++)
+		differs |= pattern->words[i] ^ words[i];
+	if (differs) {
+		retire(summary, pattern);
+		*pattern = (struct pattern){ .facts = sample->facts };
+		memcpy(pattern->words, words, sizeof(words));
+	}
+	pattern->count++;
+}
+
+void summary__add(struct summary *summary, const struct sample *sample)
+{
+	summary->samples++;
+	count_pattern(summary, sample);
+	count_densely(&summary->dense, sample, 1);
+	for (size_t i = 0; i < summary->sparse.count; i++) {
+		struct tally *tally = summary->sparse.all[i];
+
+		frequent__add_if(&tally->frequent, column__value(&tally->column, sample),
+				 column__valid(&tally->column, sample));
+	}
+}
+
+static int by_falling_count(const void *left, const void *right)
+{
+	const struct value_count *a = left, *b = right;
+
+	if (a->count != b->count)
+		return a->count < b->count ? 1 : -1;
+	return (a->value > b->value) - (a->value < b->value);
+}
+
+/* Sorting every address would take as long as reading the file, so drop the losers early. */
+static void keep_top(struct tally *tally, size_t top)
+{
+	struct value_count *entries = tally->entries;
+	size_t kept = 0;
+	bool sorted_once = false;
+
+	for (size_t i = 0; i < tally->nr_entries; i++) {
+		if (sorted_once && by_falling_count(&entries[i], &entries[top - 1]) > 0)
+			continue;
+		entries[kept++] = entries[i];
+		if (kept / 2 == top) {
+			qsort(entries, kept, sizeof(*entries), by_falling_count);
+			kept = top;
+			sorted_once = true;
+		}
+	}
+	qsort(entries, kept, sizeof(*entries), by_falling_count);
+	tally->nr_entries = kept < top ? kept : top;
+}
+
+static void collect(struct tally *tally)
+{
+	uint64_t max = column__max(&tally->column);
+
+	if (!tally->counts) {
+		tally->entries = frequent__finish(&tally->frequent);
+		tally->nr_entries = tally->frequent.used;
+		tally->valid = tally->frequent.total;
+		tally->error = tally->frequent.error;
+		return;
+	}
+	tally->entries = allocated(reallocarray(NULL, max + 1, sizeof(*tally->entries)));
+	for (uint64_t value = 0; value <= max; value++) {
+		uint64_t count = tally->counts[value];
+
+		if (count)
+			tally->entries[tally->nr_entries++] = (struct value_count){ value, count };
+		tally->valid += count;
+	}
+}
+
+void summary__finish(struct summary *summary)
+{
+	for (size_t i = 0; i < 1 << PATTERN_ORDER; i++)
+		retire(summary, &summary->patterns[i]);
+	for (size_t i = 0; i < summary->tallies.count; i++) {
+		struct tally *tally = summary->tallies.all[i];
+		size_t top = summary->top ?: SIZE_MAX;
+
+		if (summary->overview)
+			top = tally->counts ? SIZE_MAX : summary->top ?: OVERVIEW_TOP;
+		collect(tally);
+		if (tally->view != VIEW_LATENCY)
+			keep_top(tally, top);
+	}
+}
+
+void summary__free(struct summary *summary)
+{
+	for (size_t i = 0; i < summary->tallies.count; i++) {
+		free(summary->tallies.all[i]->counts);
+		free(summary->tallies.all[i]->entries);
+		free(summary->tallies.all[i]);
+	}
+	free(summary->tallies.all);
+	free(summary->narrow.all);
+	free(summary->dense.all);
+	free(summary->sparse.all);
+	free(summary->patterns);
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Counts the values of chosen columns, for one unit. */
+#ifndef ZENPMU_IBS_SUMMARY_H
+#define ZENPMU_IBS_SUMMARY_H
+
+#include "column.h"
+#include "frequent.h"
+
+enum view { VIEW_COUNTS, VIEW_FLAG, VIEW_LATENCY };
+
+struct tally {
+	struct column column;
+	enum view view;
+	uint64_t *counts; /* by value, if they fit in 16 bits */
+	struct frequent frequent; /* otherwise */
+
+	/* From summary__finish(). A latency's go by value, the others' by falling count. */
+	struct value_count *entries;
+	size_t nr_entries;
+	uint64_t valid; /* samples that have the column */
+	uint64_t error; /* by which a count may be too low */
+};
+
+struct request {
+	struct names counts, latencies; /* with neither, the overview */
+	uint64_t top; /* or 0 */
+	uint64_t align, max_values;
+};
+
+struct tally_list {
+	struct tally **all;
+	size_t count;
+};
+
+struct pattern;
+
+struct summary {
+	const char *pmu; /* NULL if the unit is not summarised */
+	uint64_t samples, top;
+	bool overview;
+	struct tally_list tallies;
+
+	/* The same tallies, by how they are counted. */
+	struct tally_list narrow, dense, sparse;
+	struct pattern *patterns;
+	size_t nr_words, word_indexes[IBS_OP_REGISTERS];
+	uint64_t word_masks[IBS_OP_REGISTERS];
+};
+
+void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
+		   const struct request *request);
+void summary__add(struct summary *summary, const struct sample *sample);
+void summary__finish(struct summary *summary);
+void summary__free(struct summary *summary);
+
+#endif
