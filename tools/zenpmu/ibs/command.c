@@ -59,17 +59,29 @@ static void start(void *state, const struct recording *recording)
 	}
 }
 
-static void take_sample(void *state, const struct sample *sample)
+static void take_samples(void *state, const struct sample *samples, size_t count)
 {
+	const struct sample *chosen[BATCH_SIZE];
 	struct job *job = state;
 
-	if (!job->columns[sample->unit].count ||
-	    (job->filter.count && !filter__passes(&job->filter, sample)))
-		return;
-	if (job->options.rows)
-		rows__print(&job->rows, sample);
-	else
-		summary__add(&job->summaries[sample->unit], sample);
+	for (size_t i = 0; job->options.rows && i < count; i++) {
+		if (job->columns[samples[i].unit].count &&
+		    filter__passes(&job->filter, &samples[i]))
+			rows__print(&job->rows, &samples[i]);
+	}
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		size_t nr_chosen = 0;
+
+		if (!job->summaries[unit].pmu)
+			continue;
+		for (size_t i = 0; i < count; i++) {
+			chosen[nr_chosen] = &samples[i];
+			nr_chosen +=
+				samples[i].unit == unit &&
+				(!job->filter.count || filter__passes(&job->filter, &samples[i]));
+		}
+		summary__add(&job->summaries[unit], chosen, nr_chosen);
+	}
 }
 
 static void warn_of(const struct recording *recording, uint64_t count, const char *what)
@@ -113,7 +125,7 @@ int cmd_ibs(int argc, char **argv)
 {
 	struct recording recording = { 0 };
 	struct job job = { 0 };
-	const struct consumer consumer = { start, take_sample, &job };
+	const struct consumer consumer = { start, take_samples, &job };
 
 	ibs_options__parse(&job.options, argc, argv);
 	file__read(job.options.path, &recording, &consumer);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 
 #include "alloc.h"
 #include "frequent.h"
 
-#define FIRST_ORDER 8
+#define FIRST_ORDER 11
+#define HUGE_PAGE (2 << 20)
 #define SLOTS_PER_VALUE 4 /* a fuller table costs more in mispredicted probes than it saves */
 #define LARGEST_CUT 255
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
@@ -23,7 +26,8 @@ static size_t home_of(const struct frequent *table, uint64_t value)
 
 static struct value_count *slot_for(const struct frequent *table, uint64_t value, size_t index)
 {
-	while (table->slots[index].count && table->slots[index].value != value)
+	/* One branch for both ends of the search, since either is likely. */
+	while (MIN(table->slots[index].count, table->slots[index].value ^ value))
 		index = (index + 1) & (nr_slots(table) - 1);
 	return &table->slots[index];
 }
@@ -74,22 +78,27 @@ static uint64_t median_count(const struct frequent *table)
 
 static void resize(struct frequent *table, unsigned int order)
 {
+	size_t bytes = sizeof(*table->slots) << order;
+
 	free(table->slots);
 	table->order = order;
-	table->slots = allocated(reallocarray(NULL, nr_slots(table), sizeof(*table->slots)));
-	memset(table->slots, 0, nr_slots(table) * sizeof(*table->slots));
-	/* One entry over the load sets off the next step, and gather() writes one more. */
-	table->spare = allocated(reallocarray(table->spare, nr_slots(table) / SLOTS_PER_VALUE + 2,
+	table->slots = allocated(aligned_alloc(MIN(bytes, HUGE_PAGE), bytes));
+	if (bytes >= HUGE_PAGE)
+		madvise(table->slots, bytes, MADV_HUGEPAGE);
+	memset(table->slots, 0, bytes);
+	/* A batch may go over the load, and gather() writes one entry more. */
+	table->spare = allocated(reallocarray(table->spare,
+					      nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1,
 					      sizeof(*table->spare)));
 }
 
 static void make_room(struct frequent *table)
 {
 	gather(table);
-	if (table->used > table->limit) {
+	if (nr_slots(table) / SLOTS_PER_VALUE >= table->limit) {
 		scatter(table, median_count(table));
 	} else {
-		resize(table, table->order + 1);
+		resize(table, table->order + 2);
 		scatter(table, 0);
 	}
 }
@@ -100,34 +109,29 @@ void frequent__init(struct frequent *table, size_t limit)
 	resize(table, FIRST_ORDER);
 }
 
-/* A batch lets the cache misses of its values overlap. */
-void frequent__flush(struct frequent *table)
+void frequent__add(struct frequent *table, const uint64_t *values, size_t count)
 {
-	size_t homes[FREQUENT_BATCH], count = table->nr_waiting;
-	unsigned int order = table->order;
+	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
+	size_t homes[BATCH_SIZE], added = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		homes[i] = home_of(table, table->waiting[i]);
-		__builtin_prefetch(&table->slots[homes[i]], 1);
+		homes[i] = home_of(&shape, values[i]);
+		__builtin_prefetch(&shape.slots[homes[i]], 1);
 	}
 	for (size_t i = 0; i < count; i++) {
-		uint64_t value = table->waiting[i];
-		struct value_count *slot = slot_for(
-			table, value, order == table->order ? homes[i] : home_of(table, value));
+		struct value_count *slot = slot_for(&shape, values[i], homes[i]);
 
-		slot->value = value;
-		table->used += !slot->count++;
-		while (table->used > table->limit ||
-		       table->used > nr_slots(table) / SLOTS_PER_VALUE)
-			make_room(table);
+		slot->value = values[i];
+		added += !slot->count++;
 	}
 	table->total += count;
-	table->nr_waiting = 0;
+	table->used += added;
+	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
+		make_room(table);
 }
 
 struct value_count *frequent__finish(struct frequent *table)
 {
-	frequent__flush(table);
 	gather(table);
 	free(table->slots);
 	return table->spare;

@@ -7,18 +7,13 @@
 #ifndef ZENPMU_IBS_FREQUENT_H
 #define ZENPMU_IBS_FREQUENT_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-#define FREQUENT_BATCH 64
+#include "sample.h"
 
 struct value_count {
 	uint64_t value, count;
 };
 
 struct frequent {
-	size_t nr_waiting;
-	uint64_t waiting[FREQUENT_BATCH];
 	struct value_count *slots; /* free if the count is 0 */
 	struct value_count *spare;
 	unsigned int order; /* of the number of slots */
@@ -27,17 +22,9 @@ struct frequent {
 };
 
 void frequent__init(struct frequent *table, size_t limit);
-void frequent__flush(struct frequent *table);
+/* Takes at most BATCH_SIZE. */
+void frequent__add(struct frequent *table, const uint64_t *values, size_t count);
 /* Ends the counting, and hands over @table->used entries for the caller to free. */
 struct value_count *frequent__finish(struct frequent *table);
-
-/* Branch-free: whether a sample has an address is as good as random. */
-static inline void frequent__add_if(struct frequent *table, uint64_t value, _Bool wanted)
-{
-	table->waiting[table->nr_waiting] = value;
-	table->nr_waiting += wanted;
-	if (table->nr_waiting == FREQUENT_BATCH)
-		frequent__flush(table);
-}
 
 #endif

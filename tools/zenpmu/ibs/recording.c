@@ -336,10 +336,12 @@ static void read_registers(struct recording *recording, struct sample *sample,
 	ibs->facts |= unit->facts(ibs);
 }
 
-bool recording__read_sample(struct recording *recording, struct cursor body, struct sample *sample)
+bool recording__read_sample(struct recording *recording, const unsigned char *start, size_t size,
+			    struct sample *sample)
 {
+	struct cursor body = { .at = start, .left = size };
 	struct event *event = event_of(recording, body);
-	const unsigned char *start = body.at, *raw;
+	const unsigned char *raw;
 	uint32_t raw_size;
 
 	if (!event) {

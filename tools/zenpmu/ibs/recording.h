@@ -55,7 +55,8 @@ void recording__add_feature(struct recording *recording, uint64_t feature, struc
 /* Ends the description. Exits with the reason if there can be no raw IBS samples. */
 void recording__settle(struct recording *recording);
 /* Returns whether the body of this sample record is a valid IBS sample. */
-bool recording__read_sample(struct recording *recording, struct cursor body, struct sample *sample);
+bool recording__read_sample(struct recording *recording, const unsigned char *start, size_t size,
+			    struct sample *sample);
 void recording__free(struct recording *recording);
 
 #endif

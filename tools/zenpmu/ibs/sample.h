@@ -21,6 +21,9 @@ enum context {
 #define HAS_REGISTER(index) (UINT64_C(1) << (32 + (index)))
 #define HAS_CONTEXT(index) (UINT64_C(1) << (48 + (index)))
 
+/* Samples are handled in batches, so that their cache misses overlap. */
+#define BATCH_SIZE 64
+
 struct sample {
 	enum unit unit;
 	uint64_t facts;

@@ -31,7 +31,8 @@ struct stream {
 	const struct consumer *consumer;
 	struct buffer plain, unpacked;
 	ZSTD_DStream *zstd;
-	struct sample sample;
+	struct sample batch[BATCH_SIZE];
+	size_t nr_batched;
 };
 
 static void drain(struct stream *stream, struct buffer *buffer);
@@ -118,16 +119,33 @@ static void read_other(struct stream *stream, struct buffer *buffer, uint32_t ty
 		recording__damaged(recording, "a record is shorter than its fields");
 }
 
+static void hand_over(struct stream *stream)
+{
+	if (stream->nr_batched)
+		stream->consumer->samples(stream->consumer->state, stream->batch,
+					  stream->nr_batched);
+	stream->nr_batched = 0;
+}
+
+static void read_sample(struct stream *stream, const unsigned char *body, size_t size)
+{
+	stream__start(stream->recording, stream->consumer);
+	if (recording__read_sample(stream->recording, body, size,
+				   &stream->batch[stream->nr_batched]) &&
+	    ++stream->nr_batched == BATCH_SIZE)
+		hand_over(stream);
+}
+
 /* Handles every whole record in the buffer, and moves the rest to its start. */
 static void drain(struct stream *stream, struct buffer *buffer)
 {
-	const struct consumer *consumer = stream->consumer;
 	struct recording *recording = stream->recording;
 	const unsigned char *at = buffer->bytes, *end = at + buffer->used;
 	struct perf_event_header header;
 
 	for (;;) {
-		struct cursor body;
+		const unsigned char *body;
+		size_t size;
 
 		if (buffer->payload) {
 			size_t skipped = MIN(buffer->payload, (size_t)(end - at));
@@ -142,18 +160,17 @@ static void drain(struct stream *stream, struct buffer *buffer)
 			recording__damaged(recording, "a record is shorter than its header");
 		if (header.size > end - at)
 			break;
-		body = (struct cursor){ .at = at + sizeof(header),
-					.left = header.size - sizeof(header) };
+		body = at + sizeof(header);
+		size = header.size - sizeof(header);
 		at += header.size;
 
-		if (header.type != PERF_RECORD_SAMPLE) {
-			read_other(stream, buffer, header.type, body);
-			continue;
-		}
-		stream__start(recording, consumer);
-		if (recording__read_sample(recording, body, &stream->sample))
-			consumer->sample(consumer->state, &stream->sample);
+		if (header.type == PERF_RECORD_SAMPLE)
+			read_sample(stream, body, size);
+		else
+			read_other(stream, buffer, header.type,
+				   (struct cursor){ .at = body, .left = size });
 	}
+	hand_over(stream);
 	buffer->used = end - at;
 	memmove(buffer->bytes, at, buffer->used);
 }

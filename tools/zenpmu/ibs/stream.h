@@ -8,7 +8,7 @@
 struct consumer {
 	/* Called once, when the recording is settled and before its first sample. */
 	void (*start)(void *state, const struct recording *recording);
-	void (*sample)(void *state, const struct sample *sample);
+	void (*samples)(void *state, const struct sample *samples, size_t count);
 	void *state;
 };
 

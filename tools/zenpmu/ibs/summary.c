@@ -10,7 +10,7 @@
 #include "summary.h"
 
 #define NARROW_BITS 5
-#define PATTERN_ORDER 13
+#define PATTERN_ORDER 14
 #define PATTERN_WORDS 4 /* registers with narrow fields; those of any more are counted singly */
 #define OVERVIEW_TOP 10
 #define MIXER UINT64_C(0x9e3779b97f4a7c15)
@@ -42,7 +42,7 @@ static bool join_pattern(struct summary *summary, const struct column *column)
 static void add_tally(struct summary *summary, const struct column *column, enum view view,
 		      const struct request *request)
 {
-	struct tally_list *list = &summary->sparse;
+	struct tally_list *list = &summary->wide;
 	struct tally *tally;
 
 	if (!column)
@@ -62,8 +62,8 @@ static void add_tally(struct summary *summary, const struct column *column, enum
 		tally->column.bits = -request->align;
 	if (column__max(column) <= UINT16_MAX) {
 		tally->counts = new_array(column__max(column) + 1, sizeof(*tally->counts));
-		list = is_narrow(column) && join_pattern(summary, column) ? &summary->narrow
-									  : &summary->dense;
+		if (is_narrow(column) && join_pattern(summary, column))
+			list = &summary->narrow;
 	} else {
 		frequent__init(&tally->frequent, request->max_values);
 	}
@@ -123,62 +123,99 @@ void summary__init(struct summary *summary, enum unit unit, const struct columns
 	add_named(summary, columns, &request->latencies, VIEW_LATENCY, request);
 }
 
-static void count_densely(const struct tally_list *list, const struct sample *sample,
-			  uint64_t times)
-{
-	for (struct tally **next = list->all, **end = next + list->count; next < end; next++) {
-		struct tally *tally = *next;
-
-		tally->counts[column__value(&tally->column, sample)] +=
-			times * column__valid(&tally->column, sample);
-	}
-}
-
 static void retire(struct summary *summary, const struct pattern *pattern)
 {
-	struct sample sample = { .facts = pattern->facts };
+	struct sample sample;
 
 	if (!pattern->count)
 		return;
+	sample.facts = pattern->facts;
 	for (size_t i = 0; i < summary->nr_words; i++)
 		sample.ibs.registers[summary->word_indexes[i]] = pattern->words[i];
-	count_densely(&summary->narrow, &sample, pattern->count);
+	for (size_t i = 0; i < summary->narrow.count; i++) {
+		struct tally *tally = summary->narrow.all[i];
+
+		if (column__valid(&tally->column, &sample))
+			tally->counts[column__value(&tally->column, &sample)] += pattern->count;
+	}
 }
 
-static void count_pattern(struct summary *summary, const struct sample *sample)
+static bool same_pattern(const struct pattern *a, const struct pattern *b)
 {
-	uint64_t words[PATTERN_WORDS], hash = sample->facts, differs;
-	struct pattern *pattern;
+	uint64_t differences = a->facts ^ b->facts;
 
-#pragma GCC unroll 4
-	for (size_t i = 0; i < PATTERN_WORDS; i++) {
-		words[i] = sample->ibs.registers[summary->word_indexes[i]] & summary->word_masks[i];
-		hash = (hash << 23 | hash >> 41) + words[i];
-	}
-	pattern = &summary->patterns[(hash ^ hash >> 32) * MIXER >> (64 - PATTERN_ORDER)];
-
-	differs = pattern->facts ^ sample->facts;
 #pragma GCC unroll 4
 	for (size_t i = 0; i < PATTERN_WORDS; i++)
-		differs |= pattern->words[i] ^ words[i];
-	if (differs) {
-		retire(summary, pattern);
-		*pattern = (struct pattern){ .facts = sample->facts };
-		memcpy(pattern->words, words, sizeof(words));
-	}
-	pattern->count++;
+		differences |= a->words[i] ^ b->words[i];
+	return !differences;
 }
 
-void summary__add(struct summary *summary, const struct sample *sample)
+/* Each pattern has two places, so that two frequent ones do not keep evicting each other. */
+static void count_patterns(struct summary *summary, const struct sample *const *samples,
+			   size_t count)
 {
-	summary->samples++;
-	count_pattern(summary, sample);
-	count_densely(&summary->dense, sample, 1);
-	for (size_t i = 0; i < summary->sparse.count; i++) {
-		struct tally *tally = summary->sparse.all[i];
+	struct pattern keys[BATCH_SIZE], *places[BATCH_SIZE];
 
-		frequent__add_if(&tally->frequent, column__value(&tally->column, sample),
-				 column__valid(&tally->column, sample));
+	for (size_t s = 0; s < count; s++) {
+		uint64_t hash = samples[s]->facts;
+
+		keys[s].count = 1;
+		keys[s].facts = hash;
+#pragma GCC unroll 4
+		for (size_t i = 0; i < PATTERN_WORDS; i++) {
+			keys[s].words[i] = samples[s]->ibs.registers[summary->word_indexes[i]] &
+					   summary->word_masks[i];
+			hash = (hash + keys[s].words[i]) * MIXER;
+		}
+		places[s] = &summary->patterns[2 * ((hash ^ hash >> 32) * MIXER >>
+						    (65 - PATTERN_ORDER))];
+		__builtin_prefetch(places[s], 1);
+	}
+	for (size_t s = 0; s < count; s++) {
+		struct pattern *place = places[s];
+
+		if (same_pattern(&place[0], &keys[s])) {
+			place[0].count++;
+		} else if (same_pattern(&place[1], &keys[s])) {
+			place[1].count++;
+		} else {
+			place += place[1].count < place[0].count;
+			retire(summary, place);
+			*place = keys[s];
+		}
+	}
+}
+
+/* No branch on validity here: it is as good as random. The copy stays in registers. */
+static size_t valid_values(const struct tally *tally, const struct sample *const *samples,
+			   size_t count, uint64_t *values)
+{
+	const struct column column = tally->column;
+	size_t nr_values = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		values[nr_values] = column__value(&column, samples[i]);
+		nr_values += column__valid(&column, samples[i]);
+	}
+	return nr_values;
+}
+
+void summary__add(struct summary *summary, const struct sample *const *samples, size_t count)
+{
+	summary->samples += count;
+	if (summary->narrow.count)
+		count_patterns(summary, samples, count);
+	for (size_t i = 0; i < summary->wide.count; i++) {
+		struct tally *tally = summary->wide.all[i];
+		uint64_t values[BATCH_SIZE], *counts = tally->counts;
+		size_t nr_values = valid_values(tally, samples, count, values);
+
+		if (!counts) {
+			frequent__add(&tally->frequent, values, nr_values);
+			continue;
+		}
+		for (size_t v = 0; v < nr_values; v++)
+			counts[values[v]]++;
 	}
 }
 
@@ -258,7 +295,6 @@ void summary__free(struct summary *summary)
 	}
 	free(summary->tallies.all);
 	free(summary->narrow.all);
-	free(summary->dense.all);
-	free(summary->sparse.all);
+	free(summary->wide.all);
 	free(summary->patterns);
 }

@@ -41,7 +41,7 @@ struct summary {
 	struct tally_list tallies;
 
 	/* The same tallies, by how they are counted. */
-	struct tally_list narrow, dense, sparse;
+	struct tally_list narrow, wide;
 	struct pattern *patterns;
 	size_t nr_words, word_indexes[IBS_OP_REGISTERS];
 	uint64_t word_masks[IBS_OP_REGISTERS];
@@ -49,7 +49,8 @@ struct summary {
 
 void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
 		   const struct request *request);
-void summary__add(struct summary *summary, const struct sample *sample);
+/* Takes at most BATCH_SIZE. */
+void summary__add(struct summary *summary, const struct sample *const *samples, size_t count);
 void summary__finish(struct summary *summary);
 void summary__free(struct summary *summary);
 

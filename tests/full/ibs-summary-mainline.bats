@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# zenpmu ibs on what mainline's perf records, on the emulator.
+
+load ../lib/common
+load ../lib/guest
+load ../lib/ibs
+load ../lib/ibs-summary
+
+setup_file() {
+	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	local mainline
+	mainline=$("$PROJECT/tests/lib/fetch-mainline-perf")
+	FILES=$(printf %s: "$mainline"/lib/*)$mainline/bin/perf boot recordings "steady_rate
+		$(echo recording:mainline_perf:{plain,piped,compressed,events:fields,group,threads:compressed})" CPU=zen6
+}
+
+setup() {
+	needs_ibs_driver
+}
+
+@test "the counts equal mainline's for its files, pipes and directories" {
+	for form in plain piped events:fields group threads:compressed; do
+		agrees recording:mainline_perf:$form 20
+	done
+}
+
+@test "the counts equal mainline's for its newer kind of compressed record" {
+	agrees recording:mainline_perf:compressed 20
+	says 'COMPRESSED2 events: +[1-9]'
+}

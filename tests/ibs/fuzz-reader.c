@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Usage: fuzz-reader SEED ROUNDS RECORDING...
+ * Runs "zenpmu ibs" on damaged copies of the recordings, and prints how many it took and refused.
+ * Link with --wrap=err,--wrap=errx: a refusal comes back here, which is far quicker than a fork.
+ */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "ibs/command.h"
+
+#define MAX_SIZE 65536
+#define MUTANT "mutant.data"
+#define PICK(array) ((array)[random() % (sizeof(array) / sizeof(*(array)))])
+
+static jmp_buf refusal;
+
+__attribute__((noreturn)) void __wrap_errx(int status, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vprintf(format, arguments);
+	va_end(arguments);
+	longjmp(refusal, status);
+}
+
+void __wrap_err(int status, const char *format, ...)
+	__attribute__((alias("__wrap_errx"), noreturn));
+
+static size_t damage(unsigned char *bytes, size_t size)
+{
+	static const uint64_t edges[] = { 0,	     1,	 7,	 8,	     9,
+					  16,	     64, 66,	 71,	     80,
+					  81,	     83, 0xffff, UINT32_MAX, UINT64_C(1) << 61,
+					  UINT64_MAX };
+	static const size_t widths[] = { 2, 4, 8 };
+	size_t at = random() % size, width = PICK(widths);
+
+	if (random() % 16 == 0)
+		return at + 1;
+	at -= at % width;
+	if (random() % 2)
+		bytes[at] ^= 1 << random() % 8;
+	else
+		memcpy(bytes + at, &PICK(edges), width);
+	return size;
+}
+
+static void write_mutant(const char *path)
+{
+	static unsigned char bytes[MAX_SIZE + sizeof(uint64_t)];
+	FILE *in = fopen(path, "r"), *out = fopen(MUTANT, "w");
+	size_t size = fread(bytes, 1, MAX_SIZE, in);
+
+	for (int left = 1 + random() % 12; left; left--)
+		size = damage(bytes, size);
+	fwrite(bytes, 1, size, out);
+	fclose(in);
+	fclose(out);
+}
+
+static int is_taken(void)
+{
+	static const char *const options[] = { "-s", "-fpid", "-cDataSrc", "-cIbsOpRip", "-lLat" };
+	char option[16],
+		*argv[] = { "ibs", option, random() % 2 ? "--json" : "--csv", MUTANT, NULL };
+	int next_fd = dup(0);
+
+	close(next_fd);
+	strcpy(option, random() % 32 ? PICK(options) : "-wEn=1");
+	if (!setjmp(refusal))
+		return !cmd_ibs(4, argv);
+	close(next_fd);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	int rounds = atoi(argv[2]), taken = 0;
+
+	srandom(atoi(argv[1]));
+	for (int round = 0; round < rounds; round++) {
+		alarm(60);
+		write_mutant(argv[3 + round % (argc - 3)]);
+		taken += is_taken();
+	}
+	printf("\ntaken %d refused %d\n", taken, rounds - taken);
+	return 0;
+}

@@ -1,0 +1,157 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# zenpmu ibs on made-up recordings. Every result is from a fixture.
+
+load ../lib/common
+load ../lib/ibs-summary
+
+PERFDATA=$PROJECT/tests/ibs/ibs-perfdata
+VECTORS=$PROJECT/tests/ibs/vectors
+
+setup_file() {
+	"$PROJECT/scripts/tools"
+	"$PERFDATA" "$VECTORS/zen6.case" -o "$BATS_FILE_TMPDIR/perf.data"
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	cp "$BATS_FILE_TMPDIR/perf.data" .
+}
+
+ibs() {
+	"$BUILD/zenpmu" ibs "$@"
+}
+
+# loads: a recording with a load for each line of "ADDRESS LATENCY".
+loads() {
+	awk 'BEGIN { print "cpuid AuthenticAMD,25,17,1" }
+		{ printf "op 60001 401000 0 0 %x00020081 %x 0 0\n", $2, $1 }' >loads.case
+	"$PERFDATA" loads.case -o perf.data
+}
+
+matches() {
+	[[ $(ibs --json --where "$1" | jq '[.units[].samples] | add') == "$2" ]]
+}
+
+refuses() {
+	run "-$1" ibs "${@:3}"
+	says "$2"
+}
+
+@test "the counts of every field equal those in perf's text, for every vector" {
+	cases=("$VECTORS"/*.case)
+	in_range ${#cases[@]} 12 100
+	for case in "${cases[@]}"; do
+		"$PERFDATA" "$case" -o perf.data
+		counts_in_dump <"${case%.case}.expected" >expect
+		[[ -s expect ]]
+		ibs --count all --csv | counts_in_csv | diff expect -
+	done
+}
+
+@test "pipes and both kinds of compressed record give the same, over many buffers" {
+	counts_in_dump <"$VECTORS/zen6.expected" | awk '{ $1 *= 250; print }' | sort >expect
+	for form in --pipe --compress=81 --compress=83 '--pipe --compress=83'; do
+		# shellcheck disable=SC2086 # one or two options
+		"$PERFDATA" "$VECTORS/zen6.case" -n 6000 $form -o perf.data
+		ibs -c all --csv - <perf.data | counts_in_csv | diff expect -
+	done
+	dd if=perf.data bs=7 status=none | ibs -c all --csv - | counts_in_csv | diff expect -
+}
+
+@test "the summary of seeded random registers adds up to their rows" {
+	awk 'BEGIN { srand(1); print "cpuid AuthenticAMD,26,80,1\ncaps ibs_op zen4_ibs_extensions dtlb_pgsize"
+		for (i = 0; i < 30000; i++) printf "op 60001 1 0 %x %x 1 1 1\n", rand() * 1024, rand() * 2 ^ 26 }' >random.case
+	"$PERFDATA" random.case -o perf.data
+	ibs --csv >summary
+	for field in DataSrc DcL1TlbMiss OpMemWidth; do
+		diff <(ibs -f $field | awk -F, 'NR > 1 && $3 != "" { n[$3]++ } END { for (v in n) print v, n[v] }' | sort) \
+			<(awk -F, -v field=$field '$3 == field && $4 == "count" { print $5, $7 }' summary | sort)
+	done
+}
+
+@test "the overview has data sources, page sizes, latencies and addresses" {
+	run -0 ibs
+	says '^ +1 +14.29% +3=DRAM$'
+	says '^ +6 +66.67% +4K$'
+	says '^DcMissLat: valid in 13 samples, above 0 in 2$'
+	says '^ +7 +100.00% +0x000055d0c0a01240$'
+	says 'without En and Val, left out: 4$'
+}
+
+@test "percentiles are nearest ranks of the latencies above zero" {
+	seq 0 1000 | sed 's/^/1 /' | loads
+	run -0 jq -c '.units.ibs_op.latencies.DcMissLat | [.zero, .mean, .min, .p50, .p99, ."p99.9", .max, .histogram[-1][]]' \
+		<(ibs --latency dcmisslat --json)
+	[[ $output == '[1,500.5,1,500,990,999,1000,512,1023,489]' ]]
+	run -0 ibs -l all --csv
+	says '^1,ibs_op,DcMissLat,p90,900,,$'
+	says '^1,ibs_op,DcMissLat,bucket,256,256 to 511,256$'
+}
+
+@test "address counts are exact up to the limit, and within the stated error beyond it" {
+	seq 20000 | awk '{ print ($1 % 10 ? 4096 + $1 * 8 : 64), 0 }' | loads
+	hottest() {
+		ibs -c IbsDCLinAd -n 1 --json "$@" | jq -r '.units.ibs_op.counts[] | [.values[][], .max_undercount] | join(" ")'
+	}
+	[[ $(hottest --max-values 18001) == '0x0000000000000040 2000 0' ]]
+	[[ $(hottest --align 0x100000) == '0x0000000000000000 20000 0' ]]
+	read -r address count error < <(hottest --max-values 100)
+	((address == 64))
+	in_range "$error" 1 400
+	in_range "$count" $((2000 - error)) 2000
+}
+
+@test "--where takes numbers, words and alternatives, and never matches an invalid field" {
+	matches 'DcMissLat>=300' 2
+	matches 'DcMissLat > 300' 1
+	matches 'DataSrc=dram|5' 2
+	matches 'DataSrc!=3|5' 5
+	matches 'DcPageSize=2M,LdOp=1' 1
+	matches 'IbsOpRip<0x8000000000000000' 11
+	matches 'event=0' 7
+}
+
+@test "a row is empty where a field is invalid" {
+	run -0 --separate-stderr ibs -u op -f pid,DataSrc,DcPageSize,IbsDCPhysAd
+	[[ ${#lines[@]} == 14 && ${lines[0]} == version,unit,pid,DataSrc,DcPageSize,IbsDCPhysAd ]]
+	[[ ${lines[1]} == 1,ibs_op,1000,3,2M,0x00000001a2b3c678 && ${lines[2]} == 1,ibs_op,1000,,, ]]
+	[[ $(ibs -s --json | jq -sc '[length, .[0].DcPageSize, .[1].DcPageSize, .[13].Lat]') == '[20,"2M",null,20]' ]]
+}
+
+@test "a file that cannot be summarised gets its cause" {
+	for size in 12 60 1000 -1; do
+		head -c $size perf.data >cut.data
+		refuses 1 'is truncated' cut.data
+	done
+	refuses 1 'is a pipe, but' <(cat perf.data)
+	refuses 1 'is empty' /dev/null
+	refuses 1 'not a perf.data file' "$VECTORS/zen6.case"
+	refuses 1 'other byte order' <(printf 2ELIFREP)
+	refuses 1 'not a recording' .
+	LC_ALL=C sed s/AuthenticAMD/GenuineIntel/ perf.data >other.data
+	refuses 1 'GenuineIntel.*not on an AMD' other.data
+	LC_ALL=C sed 's/ibs_/abc_/g' perf.data >other.data
+	refuses 1 'has no IBS event' other.data
+	dd if=/dev/zero of=perf.data bs=8 seek=6 count=1 conv=notrunc status=none
+	refuses 1 'is unfinished'
+	"$PERFDATA" "$VECTORS/zen6.case" --no-raw -o perf.data
+	refuses 1 'no raw samples: record with --raw-samples'
+	"$PERFDATA" "$VECTORS/zen6.case" --pipe -o perf.data
+	refuses 1 'is truncated' <(head -c -9 perf.data)
+}
+
+@test "a wrong request gets its cause" {
+	refuses 2 "no field is called 'Nope'" -c Nope
+	refuses 1 'needs another unit or another processor' -c DcL1TlbHit2M
+	refuses 2 'not a latency' -l LdOp
+	refuses 2 "has no value 'tape'" -w DataSrc=tape
+	refuses 2 'is not FIELD' -w LdOp
+	refuses 2 'power of two' -a 3
+}
+
+@test "the manual has every option of the help" {
+	options=$(ibs --help | grep -o -- '--[a-z-]*' | sort -u)
+	in_range "$(wc -l <<<"$options")" 13 30
+	for option in $options; do grep -qF -- "${option//-/\\-}" "$PROJECT/tools/zenpmu/man/zenpmu-ibs.1"; done
+}
