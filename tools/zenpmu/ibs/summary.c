@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A sample has some fifty flags and small fields, but few combinations of them occur. So each
+ * sample only counts towards its combination, in a cache of patterns, and a pattern is taken
+ * apart into fields when it leaves the cache.
+ */
+#include <strings.h>
+
+#include "alloc.h"
+#include "summary.h"
+
+#define NARROW_BITS 5
+#define PATTERN_ORDER 14
+#define PATTERN_WORDS 4 /* registers with narrow fields; those of any more are counted singly */
+#define OVERVIEW_TOP 10
+#define MIXER UINT64_C(0x9e3779b97f4a7c15)
+
+struct pattern {
+	uint64_t count, facts, words[PATTERN_WORDS];
+};
+
+static bool is_narrow(const struct column *column)
+{
+	return __builtin_popcountll(column->bits) <= NARROW_BITS && column->field;
+}
+
+static bool join_pattern(struct summary *summary, const struct column *column)
+{
+	size_t index = (column->offset - offsetof(struct sample, ibs.registers)) / sizeof(uint64_t);
+	size_t i = 0;
+
+	while (i < summary->nr_words && summary->word_indexes[i] != index)
+		i++;
+	if (i == PATTERN_WORDS)
+		return false;
+	summary->nr_words += i == summary->nr_words;
+	summary->word_indexes[i] = index;
+	summary->word_masks[i] |= column->bits;
+	return true;
+}
+
+static void add_tally(struct summary *summary, const struct column *column, enum view view,
+		      const struct request *request)
+{
+	struct tally_list *list = &summary->wide;
+	struct tally *tally;
+
+	if (!column)
+		return;
+	for (size_t i = 0; i < summary->tallies.count; i++) {
+		tally = summary->tallies.all[i];
+		if (tally->column.name == column->name && tally->view == view)
+			return;
+	}
+	if (view == VIEW_LATENCY && !column__is_latency(column))
+		errx(EXIT_USAGE, "--latency: %s is not a latency: use --count", column->name);
+
+	tally = new_array(1, sizeof(*tally));
+	tally->column = *column;
+	tally->view = view;
+	if (column->kind == COLUMN_ADDRESS)
+		tally->column.bits = -request->align;
+	if (column__max(column) <= UINT16_MAX) {
+		tally->counts = new_array(column__max(column) + 1, sizeof(*tally->counts));
+		if (is_narrow(column) && join_pattern(summary, column))
+			list = &summary->narrow;
+	} else {
+		frequent__init(&tally->frequent, request->max_values);
+	}
+	*append(list->all, list->count) = tally;
+	*append(summary->tallies.all, summary->tallies.count) = tally;
+}
+
+static void add_overview(struct summary *summary, const struct columns *columns,
+			 const struct request *request)
+{
+	static const char *const hottest[] = { "IbsOpRip", "IbsDCLinAd", "IbsFetchLinAd" };
+
+	summary->overview = true;
+	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
+		if (is_narrow(column) && column__max(column) == 1 && !column->field->texts)
+			add_tally(summary, column, VIEW_FLAG, request);
+	}
+	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
+		if (is_narrow(column) && (column__max(column) > 1 || column->field->texts))
+			add_tally(summary, column, VIEW_COUNTS, request);
+	}
+	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
+		if (column__is_latency(column))
+			add_tally(summary, column, VIEW_LATENCY, request);
+	}
+	for (size_t i = 0; i < sizeof(hottest) / sizeof(*hottest); i++)
+		add_tally(summary, columns__find(columns, hottest[i]), VIEW_COUNTS, request);
+}
+
+static void add_named(struct summary *summary, const struct columns *columns,
+		      const struct names *names, enum view view, const struct request *request)
+{
+	for (size_t i = 0; i < names->count; i++) {
+		add_tally(summary, columns__find(columns, names->all[i]), view, request);
+		if (strcasecmp(names->all[i], "all"))
+			continue;
+		for (const struct column *column = columns->all; column < columns__end(columns);
+		     column++) {
+			if (view == VIEW_LATENCY ? column__is_latency(column)
+						 : column->kind != COLUMN_CONTEXT)
+				add_tally(summary, column, view, request);
+		}
+	}
+}
+
+void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
+		   const struct request *request)
+{
+	*summary = (struct summary){
+		.pmu = unit_table(unit)->pmu,
+		.top = request->top,
+		.patterns = new_array(1 << PATTERN_ORDER, sizeof(struct pattern)),
+	};
+	if (!request->counts.count && !request->latencies.count)
+		add_overview(summary, columns, request);
+	add_named(summary, columns, &request->counts, VIEW_COUNTS, request);
+	add_named(summary, columns, &request->latencies, VIEW_LATENCY, request);
+}
+
+static void retire(struct summary *summary, const struct pattern *pattern)
+{
+	struct sample sample;
+
+	if (!pattern->count)
+		return;
+	sample.facts = pattern->facts;
+	for (size_t i = 0; i < summary->nr_words; i++)
+		sample.ibs.registers[summary->word_indexes[i]] = pattern->words[i];
+	for (size_t i = 0; i < summary->narrow.count; i++) {
+		struct tally *tally = summary->narrow.all[i];
+
+		if (column__valid(&tally->column, &sample))
+			tally->counts[column__value(&tally->column, &sample)] += pattern->count;
+	}
+}
+
+static bool same_pattern(const struct pattern *a, const struct pattern *b)
+{
+	uint64_t differences = a->facts ^ b->facts;
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < PATTERN_WORDS; i++)
+		differences |= a->words[i] ^ b->words[i];
+	return !differences;
+}
+
+/* Each pattern has two places, so that two frequent ones do not keep evicting each other. */
+static void count_patterns(struct summary *summary, const struct sample *const *samples,
+			   size_t count)
+{
+	struct pattern keys[BATCH_SIZE], *places[BATCH_SIZE];
+
+	for (size_t s = 0; s < count; s++) {
+		uint64_t hash = samples[s]->facts;
+
+		keys[s].count = 1;
+		keys[s].facts = hash;
+#pragma GCC unroll 4
+		for (size_t i = 0; i < PATTERN_WORDS; i++) {
+			keys[s].words[i] = samples[s]->ibs.registers[summary->word_indexes[i]] &
+					   summary->word_masks[i];
+			hash = (hash + keys[s].words[i]) * MIXER;
+		}
+		places[s] = &summary->patterns[2 * ((hash ^ hash >> 32) * MIXER >>
+						    (65 - PATTERN_ORDER))];
+		__builtin_prefetch(places[s], 1);
+	}
+	for (size_t s = 0; s < count; s++) {
+		struct pattern *place = places[s];
+
+		if (same_pattern(&place[0], &keys[s])) {
+			place[0].count++;
+		} else if (same_pattern(&place[1], &keys[s])) {
+			place[1].count++;
+		} else {
+			place += place[1].count < place[0].count;
+			retire(summary, place);
+			*place = keys[s];
+		}
+	}
+}
+
+/* No branch on validity here: it is as good as random. The copy stays in registers. */
+static size_t valid_values(const struct tally *tally, const struct sample *const *samples,
+			   size_t count, uint64_t *values)
+{
+	const struct column column = tally->column;
+	size_t nr_values = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		values[nr_values] = column__value(&column, samples[i]);
+		nr_values += column__valid(&column, samples[i]);
+	}
+	return nr_values;
+}
+
+void summary__add(struct summary *summary, const struct sample *const *samples, size_t count)
+{
+	summary->samples += count;
+	if (summary->narrow.count)
+		count_patterns(summary, samples, count);
+	for (size_t i = 0; i < summary->wide.count; i++) {
+		struct tally *tally = summary->wide.all[i];
+		uint64_t values[BATCH_SIZE], *counts = tally->counts;
+		size_t nr_values = valid_values(tally, samples, count, values);
+
+		if (!counts) {
+			frequent__add(&tally->frequent, values, nr_values);
+			continue;
+		}
+		for (size_t v = 0; v < nr_values; v++)
+			counts[values[v]]++;
+	}
+}
+
+static int by_falling_count(const void *left, const void *right)
+{
+	const struct value_count *a = left, *b = right;
+
+	if (a->count != b->count)
+		return a->count < b->count ? 1 : -1;
+	return (a->value > b->value) - (a->value < b->value);
+}
+
+/* Sorting every address would take as long as reading the file, so drop the losers early. */
+static void keep_top(struct tally *tally, size_t top)
+{
+	struct value_count *entries = tally->entries;
+	size_t kept = 0;
+	bool sorted_once = false;
+
+	for (size_t i = 0; i < tally->nr_entries; i++) {
+		if (sorted_once && by_falling_count(&entries[i], &entries[top - 1]) > 0)
+			continue;
+		entries[kept++] = entries[i];
+		if (kept / 2 == top) {
+			qsort(entries, kept, sizeof(*entries), by_falling_count);
+			kept = top;
+			sorted_once = true;
+		}
+	}
+	qsort(entries, kept, sizeof(*entries), by_falling_count);
+	tally->nr_entries = kept < top ? kept : top;
+}
+
+static void collect(struct tally *tally)
+{
+	uint64_t max = column__max(&tally->column);
+
+	if (!tally->counts) {
+		tally->entries = frequent__finish(&tally->frequent);
+		tally->nr_entries = tally->frequent.used;
+		tally->valid = tally->frequent.total;
+		tally->error = tally->frequent.error;
+		return;
+	}
+	tally->entries = allocated(reallocarray(NULL, max + 1, sizeof(*tally->entries)));
+	for (uint64_t value = 0; value <= max; value++) {
+		uint64_t count = tally->counts[value];
+
+		if (count)
+			tally->entries[tally->nr_entries++] = (struct value_count){ value, count };
+		tally->valid += count;
+	}
+}
+
+void summary__finish(struct summary *summary)
+{
+	for (size_t i = 0; i < 1 << PATTERN_ORDER; i++)
+		retire(summary, &summary->patterns[i]);
+	for (size_t i = 0; i < summary->tallies.count; i++) {
+		struct tally *tally = summary->tallies.all[i];
+		size_t top = summary->top ?: SIZE_MAX;
+
+		if (summary->overview)
+			top = tally->counts ? SIZE_MAX : summary->top ?: OVERVIEW_TOP;
+		collect(tally);
+		if (tally->view != VIEW_LATENCY)
+			keep_top(tally, top);
+	}
+}
+
+void summary__free(struct summary *summary)
+{
+	for (size_t i = 0; i < summary->tallies.count; i++) {
+		free(summary->tallies.all[i]->counts);
+		free(summary->tallies.all[i]->entries);
+		free(summary->tallies.all[i]);
+	}
+	free(summary->tallies.all);
+	free(summary->narrow.all);
+	free(summary->wide.all);
+	free(summary->patterns);
+}
