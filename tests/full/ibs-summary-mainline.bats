@@ -11,8 +11,9 @@ setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
 	local mainline
 	mainline=$("$PROJECT/tests/lib/fetch-mainline-perf")
-	FILES=$(printf %s: "$mainline"/lib/*)$mainline/bin/perf boot recordings "steady_rate
-		$(echo recording:mainline_perf:{plain,piped,compressed,events:fields,group,threads:compressed})" CPU=zen6
+	tar -cf "$BATS_FILE_TMPDIR/mainline.tar" -C "$mainline" .
+	FILES=$BATS_FILE_TMPDIR/mainline.tar boot recordings "steady_rate unpack_mainline
+		$(echo recording:mainline_perf:{plain,piped,compressed,events:fields,group,threads:compressed})" CPU=zen6 NODE_MIB=1536
 }
 
 setup() {

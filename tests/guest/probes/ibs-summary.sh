@@ -3,7 +3,9 @@
 # Recordings for "zenpmu ibs". Each probe prints the IBS lines of perf's dump, then our counts.
 
 debian_perf() { /host/perf "$@"; }
-mainline_perf() { /host/ld-linux-x86-64.so.2 --library-path /host /host/perf "$@"; }
+mainline_perf() { /tmp/mainline/perf "$@"; }
+
+probe_unpack_mainline() { mkdir /tmp/mainline && tar -xf /host/mainline.tar -C /tmp/mainline; }
 
 # probe_recording PERF FORM...
 probe_recording() {
@@ -15,7 +17,7 @@ probe_recording() {
 		piped) piped=true ;;
 		compressed) options+=(-z -m 4) ;;
 		events) options+=(-e ibs_fetch// -e cpu-clock/period=1000000/) ;;
-		fields) options+=(-g -d --phys-data -W -T -P --sample-cpu --data-page-size --intr-regs=ax) ;;
+		fields) options+=(-g -d --phys-data -W -T -P --sample-cpu --intr-regs=ax) ;;
 		group) options=(-e '{ibs_op/cnt_ctl=1/,cpu-clock}:S' --running-time) ;;
 		threads) options+=(--threads) ;;
 		esac

@@ -6,7 +6,7 @@
 #include "alloc.h"
 #include "frequent.h"
 
-#define FIRST_ORDER 11
+#define FIRST_ORDER 10
 #define HUGE_PAGE (2 << 20)
 #define SLOTS_PER_VALUE 4 /* a fuller table costs more in mispredicted probes than it saves */
 #define LARGEST_CUT 255

@@ -7,7 +7,6 @@
 #include "filter.h"
 #include "options.h"
 
-#define DEFAULT_MAX_VALUES 32768
 #define MOST_VALUES (1 << 28)
 #define LARGEST_ALIGN (1 << 30)
 
@@ -26,7 +25,8 @@ static const char usage[] =
 	"  -u, --unit UNIT         only op or only fetch samples\n"
 	"  -n, --top N             only the N most frequent values (overview: 10)\n"
 	"  -a, --align BYTES       count addresses by block: 64 for lines, 4096 for pages\n"
-	"      --max-values N      be exact up to N different values of a field (32768)\n"
+	"      --max-values N      be exact up to N different values of a field (65536;\n"
+	"                          overview: 4096)\n"
 	"      --csv               print CSV\n"
 	"      --json              print JSON\n"
 	"      --list              show the names of the fields\n"
@@ -146,7 +146,7 @@ void ibs_options__parse(struct ibs_options *options, int argc, char **argv)
 
 	*options = (struct ibs_options){
 		.unit = UNIT_NONE,
-		.request = { .align = 1, .max_values = DEFAULT_MAX_VALUES },
+		.request = { .align = 1 },
 	};
 	optind = 0;
 	while ((option = getopt_long(argc, argv, "c:l:sf:w:u:n:a:h", long_options, NULL)) != -1)

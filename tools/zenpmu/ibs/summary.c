@@ -10,33 +10,59 @@
 #include "summary.h"
 
 #define NARROW_BITS 5
-#define PATTERN_ORDER 14
-#define PATTERN_WORDS 4 /* registers with narrow fields; those of any more are counted singly */
+#define PATTERN_ORDER 13
 #define OVERVIEW_TOP 10
+#define OVERVIEW_VALUES 4096 /* so that its tables stay in the L2 cache */
+#define COUNT_VALUES 65536
 #define MIXER UINT64_C(0x9e3779b97f4a7c15)
 
 struct pattern {
-	uint64_t count, facts, words[PATTERN_WORDS];
+	uint64_t key, facts, count;
 };
+
+static uint64_t rotate(uint64_t word, unsigned int bits)
+{
+	return word << bits % 64 | word >> -bits % 64;
+}
 
 static bool is_narrow(const struct column *column)
 {
 	return __builtin_popcountll(column->bits) <= NARROW_BITS && column->field;
 }
 
-static bool join_pattern(struct summary *summary, const struct column *column)
+static size_t register_of(const struct column *column)
 {
-	size_t index = (column->offset - offsetof(struct sample, ibs.registers)) / sizeof(uint64_t);
-	size_t i = 0;
+	return (column->offset - offsetof(struct sample, ibs.registers)) / sizeof(uint64_t);
+}
 
-	while (i < summary->nr_words && summary->word_indexes[i] != index)
-		i++;
-	if (i == PATTERN_WORDS)
-		return false;
-	summary->nr_words += i == summary->nr_words;
-	summary->word_indexes[i] = index;
-	summary->word_masks[i] |= column->bits;
-	return true;
+/* Turns each register until its narrow fields fall on free bits of the key, if they ever do. */
+static void plan_key(struct summary *summary, const struct columns *columns)
+{
+	uint64_t bits[IBS_OP_REGISTERS] = { 0 }, taken = 0;
+
+	for (size_t i = 0; i < columns->count; i++) {
+		if (is_narrow(&columns->all[i]))
+			bits[register_of(&columns->all[i])] |= columns->all[i].bits;
+	}
+	for (size_t i = IBS_OP_REGISTERS; i--;) {
+		unsigned int rotation = 0;
+
+		while (rotation < 64 && (rotate(bits[i], rotation) & taken))
+			rotation++;
+		if (!bits[i] || rotation == 64)
+			continue;
+		taken |= rotate(bits[i], rotation);
+		summary->parts[summary->nr_parts++] = (struct key_part){ i, bits[i], rotation };
+	}
+}
+
+static bool is_in_key(const struct summary *summary, const struct column *column)
+{
+	for (size_t i = 0; is_narrow(column) && i < summary->nr_parts; i++) {
+		if (summary->parts[i].index == register_of(column))
+			return true;
+	}
+	return false;
 }
 
 static void add_tally(struct summary *summary, const struct column *column, enum view view,
@@ -62,10 +88,12 @@ static void add_tally(struct summary *summary, const struct column *column, enum
 		tally->column.bits = -request->align;
 	if (column__max(column) <= UINT16_MAX) {
 		tally->counts = new_array(column__max(column) + 1, sizeof(*tally->counts));
-		if (is_narrow(column) && join_pattern(summary, column))
+		if (is_in_key(summary, column))
 			list = &summary->narrow;
 	} else {
-		frequent__init(&tally->frequent, request->max_values);
+		frequent__init(&tally->frequent, request->max_values
+							 ?: summary->overview ? OVERVIEW_VALUES
+									      : COUNT_VALUES);
 	}
 	*append(list->all, list->count) = tally;
 	*append(summary->tallies.all, summary->tallies.count) = tally;
@@ -117,6 +145,7 @@ void summary__init(struct summary *summary, enum unit unit, const struct columns
 		.top = request->top,
 		.patterns = new_array(1 << PATTERN_ORDER, sizeof(struct pattern)),
 	};
+	plan_key(summary, columns);
 	if (!request->counts.count && !request->latencies.count)
 		add_overview(summary, columns, request);
 	add_named(summary, columns, &request->counts, VIEW_COUNTS, request);
@@ -130,8 +159,9 @@ static void retire(struct summary *summary, const struct pattern *pattern)
 	if (!pattern->count)
 		return;
 	sample.facts = pattern->facts;
-	for (size_t i = 0; i < summary->nr_words; i++)
-		sample.ibs.registers[summary->word_indexes[i]] = pattern->words[i];
+	for (size_t i = 0; i < summary->nr_parts; i++)
+		sample.ibs.registers[summary->parts[i].index] =
+			rotate(pattern->key, -summary->parts[i].rotation);
 	for (size_t i = 0; i < summary->narrow.count; i++) {
 		struct tally *tally = summary->narrow.all[i];
 
@@ -140,64 +170,80 @@ static void retire(struct summary *summary, const struct pattern *pattern)
 	}
 }
 
-static bool same_pattern(const struct pattern *a, const struct pattern *b)
+static bool is_pattern(const struct pattern *pattern, uint64_t key, uint64_t facts)
 {
-	uint64_t differences = a->facts ^ b->facts;
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < PATTERN_WORDS; i++)
-		differences |= a->words[i] ^ b->words[i];
-	return !differences;
+	return !((pattern->key ^ key) | (pattern->facts ^ facts));
 }
 
 /* Each pattern has two places, so that two frequent ones do not keep evicting each other. */
 static void count_patterns(struct summary *summary, const struct sample *const *samples,
 			   size_t count)
 {
-	struct pattern keys[BATCH_SIZE], *places[BATCH_SIZE];
+	uint64_t keys[BATCH_SIZE] = { 0 };
+	struct pattern *places[BATCH_SIZE];
 
+	for (size_t i = 0; i < summary->nr_parts; i++) {
+		const struct key_part part = summary->parts[i];
+
+		for (size_t s = 0; s < count; s++)
+			keys[s] |= rotate(samples[s]->ibs.registers[part.index] & part.bits,
+					  part.rotation);
+	}
 	for (size_t s = 0; s < count; s++) {
-		uint64_t hash = samples[s]->facts;
+		uint64_t hash = (keys[s] ^ keys[s] >> 29 ^ samples[s]->facts << 17) * MIXER;
 
-		keys[s].count = 1;
-		keys[s].facts = hash;
-#pragma GCC unroll 4
-		for (size_t i = 0; i < PATTERN_WORDS; i++) {
-			keys[s].words[i] = samples[s]->ibs.registers[summary->word_indexes[i]] &
-					   summary->word_masks[i];
-			hash = (hash + keys[s].words[i]) * MIXER;
-		}
-		places[s] = &summary->patterns[2 * ((hash ^ hash >> 32) * MIXER >>
-						    (65 - PATTERN_ORDER))];
+		places[s] = &summary->patterns[2 * (hash >> (65 - PATTERN_ORDER))];
 		__builtin_prefetch(places[s], 1);
 	}
 	for (size_t s = 0; s < count; s++) {
 		struct pattern *place = places[s];
+		uint64_t facts = samples[s]->facts;
 
-		if (same_pattern(&place[0], &keys[s])) {
+		if (is_pattern(&place[0], keys[s], facts)) {
 			place[0].count++;
-		} else if (same_pattern(&place[1], &keys[s])) {
+		} else if (is_pattern(&place[1], keys[s], facts)) {
 			place[1].count++;
 		} else {
 			place += place[1].count < place[0].count;
 			retire(summary, place);
-			*place = keys[s];
+			*place = (struct pattern){ keys[s], facts, 1 };
 		}
 	}
 }
 
-/* No branch on validity here: it is as good as random. The copy stays in registers. */
-static size_t valid_values(const struct tally *tally, const struct sample *const *samples,
-			   size_t count, uint64_t *values)
+/* Gives a bit for each sample that has the facts, without a branch: they are as good as random. */
+static uint64_t valid_samples(const struct column *column, const struct sample *const *samples,
+			      size_t count)
 {
-	const struct column column = tally->column;
+	uint64_t valid = 0;
+
+	while (count--)
+		valid = 2 * valid + column__valid(column, samples[count]);
+	return valid;
+}
+
+static void count_wide(struct tally *tally, const struct sample *const *samples, size_t count)
+{
+	const struct column column = tally->column; /* a copy stays in registers */
+	uint64_t valid = valid_samples(&column, samples, count), values[BATCH_SIZE];
+	uint64_t *counts = tally->counts, nonzero = 0;
 	size_t nr_values = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		values[nr_values] = column__value(&column, samples[i]);
-		nr_values += column__valid(&column, samples[i]);
+	for (; valid; valid &= valid - 1) {
+		uint64_t value = column__value(&column, samples[__builtin_ctzll(valid)]);
+
+		nonzero |= (uint64_t) !!value << nr_values;
+		values[nr_values++] = value;
 	}
-	return nr_values;
+	if (!counts) {
+		if (nr_values)
+			frequent__add(&tally->frequent, values, nr_values);
+		return;
+	}
+	/* Most latencies are 0, and increments of one counter would wait for each other. */
+	for (; nonzero; nonzero &= nonzero - 1, nr_values--)
+		counts[values[__builtin_ctzll(nonzero)]]++;
+	counts[0] += nr_values;
 }
 
 void summary__add(struct summary *summary, const struct sample *const *samples, size_t count)
@@ -205,18 +251,8 @@ void summary__add(struct summary *summary, const struct sample *const *samples, 
 	summary->samples += count;
 	if (summary->narrow.count)
 		count_patterns(summary, samples, count);
-	for (size_t i = 0; i < summary->wide.count; i++) {
-		struct tally *tally = summary->wide.all[i];
-		uint64_t values[BATCH_SIZE], *counts = tally->counts;
-		size_t nr_values = valid_values(tally, samples, count, values);
-
-		if (!counts) {
-			frequent__add(&tally->frequent, values, nr_values);
-			continue;
-		}
-		for (size_t v = 0; v < nr_values; v++)
-			counts[values[v]]++;
-	}
+	for (size_t i = 0; i < summary->wide.count; i++)
+		count_wide(summary->wide.all[i], samples, count);
 }
 
 static int by_falling_count(const void *left, const void *right)

@@ -23,8 +23,8 @@ struct tally {
 
 struct request {
 	struct names counts, latencies; /* with neither, the overview */
-	uint64_t top; /* or 0 */
-	uint64_t align, max_values;
+	uint64_t top, max_values; /* or 0 */
+	uint64_t align;
 };
 
 struct tally_list {
@@ -33,6 +33,13 @@ struct tally_list {
 };
 
 struct pattern;
+
+/* Where the narrow fields of a register go in the key of a pattern. */
+struct key_part {
+	size_t index;
+	uint64_t bits;
+	unsigned int rotation;
+};
 
 struct summary {
 	const char *pmu; /* NULL if the unit is not summarised */
@@ -43,8 +50,8 @@ struct summary {
 	/* The same tallies, by how they are counted. */
 	struct tally_list narrow, wide;
 	struct pattern *patterns;
-	size_t nr_words, word_indexes[IBS_OP_REGISTERS];
-	uint64_t word_masks[IBS_OP_REGISTERS];
+	struct key_part parts[IBS_OP_REGISTERS];
+	size_t nr_parts;
 };
 
 void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
