@@ -91,7 +91,8 @@ ops_by_ccx() {
 	shows ccx 0 ipc denied
 	shows umc 7 memclk_mhz denied
 	result four monitor_late_module
-	keep_report 1
+	keep_report 2
+	shows umc 7 memclk_mhz module
 	shows ccx 0 l3_latency_ns module
 	shows_about ccx 0 busy_mhz 1500
 	result four monitor_late_module

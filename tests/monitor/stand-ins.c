@@ -77,8 +77,8 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
 
 	if (!file)
 		return -1;
-	while (fscanf(file, "%lli %lli %lli %lli %lli %lli", row, row + 1, row + 2, row + 3, row + 4,
-		      row + 5) == 6) {
+	while (fscanf(file, "%lli %lli %lli %lli %lli %lli", row, row + 1, row + 2, row + 3,
+		      row + 4, row + 5) == 6) {
 		if (row[0] != attr->type || (row[1] >= 0 && row[1] != cpu) ||
 		    (uint64_t)row[2] != attr->config)
 			continue;
@@ -147,7 +147,8 @@ static int ask_hsmp(int fd, uint32_t *words)
 	if (words[1] != 2 << 16)
 		return fail(EINVAL);
 	file = fdopen(dup(fd), "r");
-	for (uint32_t fclk, memclk; fscanf(file, "%d %d %u %u", &socket, &error, &fclk, &memclk) == 4;) {
+	for (uint32_t fclk, memclk;
+	     fscanf(file, "%d %d %u %u", &socket, &error, &fclk, &memclk) == 4;) {
 		if (socket != (uint16_t)words[10])
 			continue;
 		answer = error;

@@ -257,5 +257,6 @@ completes() {
 	. "$PROJECT/tools/zenpmu/completion.bash"
 	[[ $(completes st) == stat && $(completes top --i) == --interval ]]
 	[[ $(completes stat -I 10 -f p) == prometheus && $(completes stat --format = j) == json ]]
+	[[ $(completes ibs --wh) == --where ]]
 	[[ $(completes stat -o file -- mkfif) == mkfifo* && -z $(completes stat ls --i) ]]
 }

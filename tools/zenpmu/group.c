@@ -13,7 +13,7 @@
 /* Events leave these for sysfs, HSMP and the output. */
 #define RESERVED_FDS 8
 
-static void group_close(struct group *group, enum reason why)
+void group_close(struct group *group, enum reason why)
 {
 	while (group->count) {
 		int i = --group->count;
@@ -62,6 +62,8 @@ static void trade_fd_for_page(struct group *group, int i)
 
 void group_open(struct group *group, const struct encoding *encoding, int cpu, bool spare_fds)
 {
+	group->was_missing = group->missing;
+	group->cpu = cpu;
 	group->missing = encoding->missing ?: cpu < 0 ? OFFLINE : PRESENT;
 	group->last = (struct reading){};
 	group->interrupted = true;

@@ -16,6 +16,9 @@ struct group {
 	/* Events that are open. If there are none, @missing says why. */
 	int count;
 	enum reason missing;
+	/* Why it was closed before it was last opened. */
+	enum reason was_missing;
+	int cpu;
 	int fds[GROUP_MAX];
 	void *pages[GROUP_MAX];
 	struct reading last;
@@ -27,6 +30,7 @@ struct group {
 
 /* With @spare_fds the group keeps one descriptor, not one for each event. */
 void group_open(struct group *group, const struct encoding *encoding, int cpu, bool spare_fds);
+void group_close(struct group *group, enum reason why);
 /* Adds to @gained, or closes a group that the kernel ended when its CPU went offline. */
 void group_read(struct group *group);
 void group_start_period(struct group *group);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "ibs/command.h"
 #include "util.h"
 
 static const struct {
@@ -14,6 +15,7 @@ static const struct {
 } commands[] = {
 	{ "top", "watch L3, core and memory figures in a terminal", cmd_top },
 	{ "stat", "print them as a table, CSV, JSON or a Prometheus file", cmd_stat },
+	{ "ibs", "summarise the IBS samples of a perf recording", cmd_ibs },
 };
 
 static void print_usage(FILE *out)

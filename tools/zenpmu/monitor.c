@@ -58,6 +58,9 @@ static void find_uncore(struct monitor *monitor)
 	topology_find_umcs(&monitor->topology);
 	monitor->groups[SET_UMC] =
 		need(calloc(monitor->topology.umc_count + 1, sizeof(struct group)));
+	/* For the period that is under way, if the driver has only just come. */
+	for (int i = 0; i < monitor->topology.umc_count; i++)
+		monitor->groups[SET_UMC][i].missing = NO_MODULE;
 }
 
 /* Other CPUs of the CCX would be sent to the same counters. */
@@ -144,11 +147,25 @@ void monitor_open(struct monitor *monitor)
 	monitor->started_ns = monitor->polled_ns;
 }
 
+/* The kernel moves uncore events to another CPU, but their times do not survive the move. */
+static void close_orphans(struct monitor *monitor)
+{
+	for (enum set set = 0; set < SETS; set++) {
+		for (int i = 0; i < group_count(monitor, set); i++) {
+			struct group *group = &monitor->groups[set][i];
+
+			if (group->count && !monitor->topology.cpus[group->cpu].online)
+				group_close(group, OFFLINE);
+		}
+	}
+}
+
 void monitor_poll(struct monitor *monitor)
 {
 	monitor->polled_ns = now_ns();
-	for_all_groups(monitor, group_read);
 	topology_update_cpus(&monitor->topology);
+	close_orphans(monitor);
+	for_all_groups(monitor, group_read);
 	if (monitor->encodings[SET_L3_LOOKUPS].missing == NO_MODULE)
 		find_uncore(monitor);
 	open_groups(monitor);

@@ -23,15 +23,15 @@ static struct tally tally_of(const struct group *group, enum set set, double per
 	double share = 1;
 
 	if (!gained->enabled_ns) {
-		enum reason why = group->missing ?: OFFLINE;
+		enum reason why = group->missing ?: group->was_missing ?: OFFLINE;
+		/* Offline threads and CCXs do no work, but others may still use their memory. */
+		bool at_rest = set == SET_CORE || (set != SET_UMC && !group->count);
 
-		/* Offline CPUs do no work, but other nodes may still use their memory. */
-		return (struct tally){ .missing =
-					       why == OFFLINE && set != SET_UMC ? PRESENT : why };
+		return (struct tally){ .missing = why == OFFLINE && at_rest ? PRESENT : why };
 	}
 	if (!gained->running_ns)
 		return (struct tally){ .missing = NOT_RUNNING };
-	if (group->interrupted && set == SET_UMC)
+	if (group->interrupted && set != SET_CORE)
 		tally.scaled = true;
 	else if (group->interrupted)
 		share = gained->enabled_ns / (period_s * NS_PER_S);

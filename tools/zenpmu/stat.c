@@ -61,7 +61,7 @@ static void parse_options(struct run *run, int argc, char **argv)
 			run->interval_ns = parse_interval_ns(optarg);
 			break;
 		case 'n':
-			run->count = parse_number("--count", optarg, 1, INT_MAX);
+			run->count = parse_option_number("--count", optarg, 1, INT_MAX);
 			break;
 		case 'f':
 			run->format = optarg;

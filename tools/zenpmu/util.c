@@ -30,7 +30,7 @@ int64_t next_deadline_ns(int64_t deadline_ns, int64_t interval_ns)
 	return (now - deadline_ns > interval_ns / 2 ? now : deadline_ns) + interval_ns;
 }
 
-long parse_number(const char *option, const char *text, long min, long max)
+long parse_option_number(const char *option, const char *text, long min, long max)
 {
 	char *end;
 	long value;
@@ -45,5 +45,6 @@ long parse_number(const char *option, const char *text, long min, long max)
 
 int64_t parse_interval_ns(const char *text)
 {
-	return parse_number("--interval", text, MIN_INTERVAL_MS, MAX_INTERVAL_MS) * NS_PER_MS;
+	return parse_option_number("--interval", text, MIN_INTERVAL_MS, MAX_INTERVAL_MS) *
+	       NS_PER_MS;
 }

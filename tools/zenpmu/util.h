@@ -15,7 +15,7 @@
 void *need(void *allocated);
 int64_t now_ns(void);
 int64_t next_deadline_ns(int64_t deadline_ns, int64_t interval_ns);
-long parse_number(const char *option, const char *text, long min, long max);
+long parse_option_number(const char *option, const char *text, long min, long max);
 int64_t parse_interval_ns(const char *text);
 
 #endif
