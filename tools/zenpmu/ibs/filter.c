@@ -31,7 +31,7 @@ struct condition {
 	struct comparison units[NR_UNITS];
 };
 
-bool parse_number(const char *text, uint64_t *value)
+bool parse_unsigned(const char *text, uint64_t *value)
 {
 	char *end;
 
@@ -53,7 +53,7 @@ static uint64_t parse_value(const struct column *column, const char *text)
 {
 	uint64_t value;
 
-	if (parse_number(text, &value))
+	if (parse_unsigned(text, &value))
 		return value;
 	if (!column->field || !column->field->texts)
 		errx(EXIT_USAGE, "--where: %s takes a number%s, not '%s'", column->name,

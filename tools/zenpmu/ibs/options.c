@@ -63,7 +63,7 @@ static uint64_t parse_count(const char *option, const char *text, uint64_t max)
 {
 	uint64_t value;
 
-	if (!parse_number(text, &value) || !value || value > max)
+	if (!parse_unsigned(text, &value) || !value || value > max)
 		errx(EXIT_USAGE, "%s takes a number from 1 to %" PRIu64 ", not '%s'", option, max,
 		     text);
 	return value;
