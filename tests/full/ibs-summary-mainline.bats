@@ -20,8 +20,8 @@ setup() {
 	needs_ibs_driver
 }
 
-@test "the counts equal mainline's for its files, pipes and directories" {
-	for form in plain piped events:fields group threads:compressed; do
+@test "the counts equal mainline's for its files and directories" {
+	for form in plain events:fields group threads:compressed; do
 		agrees recording:mainline_perf:$form 20
 	done
 }
@@ -29,4 +29,14 @@ setup() {
 @test "the counts equal mainline's for its newer kind of compressed record" {
 	agrees recording:mainline_perf:compressed 20
 	says 'COMPRESSED2 events: +[1-9]'
+}
+
+# Its dump of a pipe has no IBS lines to compare with.
+@test "mainline's pipe gives every sample, and the capabilities" {
+	result recordings recording:mainline_perf:piped
+	((status == 0))
+	samples=$(awk '/SAMPLE events/ { print $3; exit }' <<<"$output")
+	in_range "$samples" 20 100000
+	says "^1,ibs_op,,samples,,,$samples$"
+	says '^1,ibs_op,DcPageSize,count,'
 }

@@ -23,18 +23,17 @@ probe_recording() {
 		esac
 	done
 	options+=(--raw-samples -c 30000 --no-bpf-event --no-buildid -q)
-	# Only mainline's perf reads its own compressed records, and Debian's lacks the newer fields.
+	# Only mainline's perf reads its own pipes and compressed records, and Debian's lacks the newer fields.
 	[[ $1 != mainline_perf ]] || reference=mainline_perf
 
 	set -o pipefail
 	if $piped; then
 		"$1" record "${options[@]}" -o - -- "${load[@]}" | tee $data | zenpmu ibs -c all --csv - >/tmp/counts || return
-		[[ $* == *compressed* ]] || reference=perf
 		$reference report -D -i - <$data
 	else
 		"$1" record "${options[@]}" -o $data -- "${load[@]}" && zenpmu ibs -c all --csv $data >/tmp/counts || return
 		$reference report -D -i $data
-	fi | grep -E '^(ic_)?[Ii]bs|COMPRESSED2? events' && cat /tmp/counts
+	fi | grep -E '^(ic_)?[Ii]bs|(COMPRESSED2?|SAMPLE) events' && cat /tmp/counts
 }
 
 # For each sample, what perf script and we say of where and when it was taken.
