@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#include "alloc.h"
+#include "frequent.h"
+
+#define FIRST_ORDER 10
+#define HUGE_PAGE (2 << 20)
+#define SLOTS_PER_VALUE 4 /* a fuller table costs more in mispredicted probes than it saves */
+#define LARGEST_CUT 255
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
+static size_t nr_slots(const struct frequent *table)
+{
+	return (size_t)1 << table->order;
+}
+
+/* One multiplication alone would crowd addresses of some strides together. */
+static size_t home_of(const struct frequent *table, uint64_t value)
+{
+	value *= GOLDEN_RATIO;
+	return (value ^ value >> 32) * GOLDEN_RATIO >> (64 - table->order);
+}
+
+static struct value_count *slot_for(const struct frequent *table, uint64_t value, size_t index)
+{
+	/* One branch for both ends of the search, since either is likely. */
+	while (MIN(table->slots[index].count, table->slots[index].value ^ value))
+		index = (index + 1) & (nr_slots(table) - 1);
+	return &table->slots[index];
+}
+
+/* Moves the entries to @spare, and leaves the slots free. */
+static void gather(struct frequent *table)
+{
+	struct value_count *next = table->spare, *end = table->slots + nr_slots(table);
+
+	for (struct value_count *slot = table->slots; slot < end; slot++) {
+		*next = *slot;
+		next += slot->count != 0;
+		slot->count = 0;
+	}
+}
+
+/* Puts them back, each less @cut. */
+static void scatter(struct frequent *table, uint64_t cut)
+{
+	size_t count = table->used;
+
+	table->used = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct value_count entry = table->spare[i];
+
+		if (entry.count <= cut)
+			continue;
+		entry.count -= cut;
+		*slot_for(table, entry.value, home_of(table, entry.value)) = entry;
+		table->used++;
+	}
+	table->error += cut;
+}
+
+/* At least half of the entries can pay this in full, which is what bounds the error. */
+static uint64_t median_count(const struct frequent *table)
+{
+	size_t entries[LARGEST_CUT + 1] = { 0 }, seen = 0;
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < table->used; i++)
+		entries[table->spare[i].count < LARGEST_CUT ? table->spare[i].count
+							    : LARGEST_CUT]++;
+	while (2 * seen < table->used)
+		seen += entries[++count];
+	return count;
+}
+
+static void resize(struct frequent *table, unsigned int order)
+{
+	size_t bytes = sizeof(*table->slots) << order;
+
+	free(table->slots);
+	table->order = order;
+	table->slots = allocated(aligned_alloc(MIN(bytes, HUGE_PAGE), bytes));
+	if (bytes >= HUGE_PAGE)
+		madvise(table->slots, bytes, MADV_HUGEPAGE);
+	memset(table->slots, 0, bytes);
+	/* A batch may go over the load, and gather() writes one entry more. */
+	table->spare = allocated(reallocarray(table->spare,
+					      nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1,
+					      sizeof(*table->spare)));
+}
+
+static void make_room(struct frequent *table)
+{
+	gather(table);
+	if (nr_slots(table) / SLOTS_PER_VALUE >= table->limit) {
+		scatter(table, median_count(table));
+	} else {
+		resize(table, table->order + 2);
+		scatter(table, 0);
+	}
+}
+
+void frequent__init(struct frequent *table, size_t limit)
+{
+	*table = (struct frequent){ .limit = limit };
+	resize(table, FIRST_ORDER);
+}
+
+void frequent__add(struct frequent *table, const uint64_t *values, size_t count)
+{
+	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
+	size_t homes[BATCH_SIZE], added = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		homes[i] = home_of(&shape, values[i]);
+		__builtin_prefetch(&shape.slots[homes[i]], 1);
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct value_count *slot = slot_for(&shape, values[i], homes[i]);
+
+		slot->value = values[i];
+		added += !slot->count++;
+	}
+	table->total += count;
+	table->used += added;
+	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
+		make_room(table);
+}
+
+struct value_count *frequent__finish(struct frequent *table)
+{
+	gather(table);
+	free(table->slots);
+	return table->spare;
+}
