@@ -7,17 +7,20 @@ MAKEFLAGS += --no-print-directory
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
+TEXT += REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 
-.PHONY: all help setup status apply revert export refresh rpm perf tools vm verify test test-full lint clean
+SCRIPTS := status apply revert export refresh rpm deb dist perf tools kabi install promote rollback mainline-changes
+
+.PHONY: all help setup $(SCRIPTS) vm verify test test-full lint matrix bench clean
 
 all: ## install what is needed, build the packages, boot them on an emulated Zen and verify
 	@scripts/setup base build rpm extra vm
 	@scripts/all
 
 help: ## show this list
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{ printf "%-15s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{ printf "%-22s %s\n", $$1, $$2 }'
 	@echo 'KERNEL= takes a directory, a tarball, a git URL with REF=, a version, debian-6.1 or debian-6.12.'
 
 setup: ## install the packages that building needs, with apt or dnf
@@ -29,16 +32,23 @@ revert: ## take it out again
 export: ## write the series to build/series/
 refresh: ## take edits made in KERNEL= back into this repository
 rpm: ## build RPMs into build/packages/; CONFIG= takes a file or "guest"
+deb: ## the same packages for veLinux and Debian
+dist: ## write the release tarball to build/packages/
 perf: ## build the patched perf as build/perf
-tools: ## build the programs that the checks use, into build/
-status apply revert export refresh rpm perf tools:
+tools: ## build zenpmu and the programs that the checks use, into build/
+kabi: ## show that the series changes no exported symbol of KERNEL=
+install: ## install the packages beside the running kernel, for one boot; DRY_RUN=1 only checks
+promote: ## verify the kernel on trial, and make it the default
+rollback: ## undo the last install
+mainline-changes: ## list what the mainline history KERNEL= has changed since our reference
+$(SCRIPTS):
 	@scripts/$@
 
 vm: ## run RUN='command', or a shell, on an emulated CPU=zen1 ... zen6
 	@scripts/setup base build extra vm
 	@scripts/vm
 
-verify: tools ## run the acceptance checks on this machine; TAP=1 gives TAP
+verify: tools ## run the acceptance checks on this machine; TAP=1, REPORT=DIR, WORKLOAD='command'
 	@scripts/verify
 
 test: ## test on Debian's 6.1 and 6.12, or on KERNEL=; TESTS= picks files
@@ -50,6 +60,14 @@ test test-full:
 lint: ## check style and types
 	@scripts/setup base build extra lint checkpatch
 	@scripts/lint
+
+matrix: ## try the series on the releases in KERNEL=, a git history of 6.6.y
+	@scripts/setup base build extra vm matrix
+	@scripts/matrix
+
+bench: ## measure the speed goals, and fail on a miss
+	@scripts/setup base build extra vm test
+	@missed=0; for bench in tests/bench/*; do $$bench || missed=1; done; exit $$missed
 
 clean: ## remove build/; the cache stays
 	rm -rf build

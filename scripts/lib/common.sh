@@ -11,7 +11,7 @@ umask 022
 
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 SERIES_VERSION=$(tr -d '\r\n' <"$ROOT/VERSION")
-CACHE=$(realpath -m "${ZENPMU_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zenpmu}")
+CACHE=$(realpath -m "${ZENPMU_CACHE:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/zenpmu}")
 BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
 JOBS=${JOBS:-$(nproc)}
 

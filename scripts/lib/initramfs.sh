@@ -5,7 +5,7 @@
 
 GUEST=$SCRATCH/guest
 # Where busybox's versions fall short for our scripts and perf's tests.
-HOST_PROGRAMS=(bash grep sed awk sort realpath mktemp timeout setpriv taskset numactl)
+HOST_PROGRAMS=(bash grep sed awk sort realpath mktemp timeout setpriv taskset numactl jq)
 
 # add_program FILE PATH_IN_GUEST
 add_program() {
