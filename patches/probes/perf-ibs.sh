@@ -8,6 +8,10 @@ perf_decodes_zen6_ibs() {
 	tree_has tools/perf/util/amd-sample-raw.c RmtSocket && tree_has tools/perf/util/amd-sample-raw.c StrmSt
 }
 
+bypassed_ibs_decode() {
+	tree_text tools/perf/util/amd-sample-raw.c
+}
+
 perf_mem_has_amd_ldlat() {
 	tree_has tools/perf/arch/x86/util/mem-events.c '"mem-ldst".*ldlat='
 }

@@ -70,6 +70,13 @@ series_paths() {
 	printf %s "${files_of[@]}" | cut -d' ' -f3
 }
 
+# The files and directories that status and apply read, so that a tree can be cut down to them.
+consulted_paths() {
+	series_paths
+	printf '%s\n' Makefile Kbuild $AMD {include/linux,arch/x86/include/asm}/perf_event.h \
+		tools/perf/{arch/x86/util,util/amd-sample-raw.c} "$TABLES"/amdzen{4,5,6}
+}
+
 # The line "# when PROBE" or "# unless PROBE" limits the next file's hook to some trees.
 hook_is_for_tree() {
 	case $1 in
