@@ -18,7 +18,7 @@ setup() {
 		olddefconfig: ; @sed -i '/_SMP=/d' $(O)/.config && echo CONFIG_SMP=y >>$(O)/.config
 		prepare vmlinux modules: ; @echo made $@
 		arch/x86/events/amd/:
-		EOF
+	EOF
 	# shellcheck disable=SC2016 # make's variables
 	printf '\t@%s\n' 'mkdir -p $(O)/$@zen && cd $(O) && touch $(patsubst %.c,%.o,$(wildcard $@zen/*.c))' \
 		'! test -e $(lastword $(CC))-warns || echo "core.c:1:1: warning: of the fixture"' >>"$tree/Kbuild"

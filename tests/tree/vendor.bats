@@ -32,11 +32,11 @@ vendor_lines() {
 
 # Leaves what status said in $output.
 applies_keeping_vendor_lines_and_reverts() {
-	local before lines
-	before=$(git_snapshot "$tree") lines=$(vendor_lines)
+	local before own
+	before=$(git_snapshot "$tree") own=$(vendor_lines)
 	run -0 zenpmu status KERNEL="$tree"
 	zenpmu apply KERNEL="$tree"
-	[[ $(vendor_lines) == "$lines" ]]
+	[[ $(vendor_lines) == "$own" ]]
 	cp -a "$tree" "$tree-applied"
 	zenpmu revert KERNEL="$tree"
 	[[ $(git_snapshot "$tree") == "$before" ]]
