@@ -24,15 +24,15 @@ setup() {
 	while read -r _ path _; do install -Dm644 /dev/null "$tree/$path"; done < <(grep '^[a-z].*/' "$PROJECT/patches/mainline")
 	release 7 2 0
 	release 7 3 0 -rc1
-	change $AMD/ibs.c a 'Before the reference'
+	change "$AMD/ibs.c" a 'Before the reference'
 	release 7 3 0
 }
 
 @test "later changes to our files and fixes to our equivalents are listed, and nothing else" {
 	run -0 changes
 	says ': 0 commits to review'
-	change $AMD/ibs.c b $'Mend the period\n\nFixes: 598bdf4fefff ("One of ours")'
-	change $AMD/power.c a 'Another driver'
+	change "$AMD/ibs.c" b $'Mend the period\n\nFixes: 598bdf4fefff ("One of ours")'
+	change "$AMD/power.c" a 'Another driver'
 	change $MAP GenuineIntel-6-FF 'Another maker'
 	change $MAP AuthenticAMD-27-0 'Map a new family'
 	release 7 4 0 -rc1
@@ -56,7 +56,7 @@ setup() {
 }
 
 @test "a file that has moved is an error, since its changes would be missed" {
-	git -C "$tree" mv $AMD/uncore.c $AMD/fabric.c
+	git -C "$tree" mv "$AMD"/{uncore,fabric}.c
 	commit_all 'Rename the driver'
 	run -1 changes
 	says 'Rename the driver'

@@ -44,9 +44,9 @@ applies_keeping_vendor_lines_and_reverts() {
 
 @test "Hygon branches in uncore.c and the event map stay, and so does a driver of the vendor's own" {
 	only_patches 'core|uncore'
-	insert $AMD/core.c '^\treturn amd_perfmon_event_map' '\tif (vendor_is_hygon())\n\t\treturn vendor_map[hw_event];'
-	insert $AMD/uncore.c '^\tif \(!boot_cpu_has\(X86_FEATURE_TOPOEXT' '\tif (vendor_is_hygon())\n\t\tvendor_formats();'
-	insert $AMD/Makefile '^ifdef CONFIG_AMD_IOMMU' 'obj-m += vendor_pmu.o'
+	insert "$AMD/core.c" '^\treturn amd_perfmon_event_map' '\tif (vendor_is_hygon())\n\t\treturn vendor_map[hw_event];'
+	insert "$AMD/uncore.c" '^\tif \(!boot_cpu_has\(X86_FEATURE_TOPOEXT' '\tif (vendor_is_hygon())\n\t\tvendor_formats();'
+	insert "$AMD/Makefile" '^ifdef CONFIG_AMD_IOMMU' 'obj-m += vendor_pmu.o'
 	insert arch/x86/events/Kconfig '^endmenu' 'config vendor_PMU\n\ttristate "Another PMU"\n'
 	applies_keeping_vendor_lines_and_reverts
 	says '^event-map +missing'
@@ -63,7 +63,7 @@ applies_keeping_vendor_lines_and_reverts() {
 	git -C "$tree" commit -q --allow-empty -m 'perf/x86/amd/core: Define a proper ref-cycles event for Zen 4 and later'
 	run -0 zenpmu status KERNEL="$tree"
 	says '^event-map +missing'
-	insert $AMD/core.c '^\t\[PERF_COUNT_HW_INSTRUCTIONS\]' '\t[PERF_COUNT_HW_REF_CPU_CYCLES] = 0x100000120ULL, \/* vendor_ *\/'
+	insert "$AMD/core.c" '^\t\[PERF_COUNT_HW_INSTRUCTIONS\]' '\t[PERF_COUNT_HW_REF_CPU_CYCLES] = 0x100000120ULL, \/* vendor_ *\/'
 	git -C "$tree" commit -qam 'Update the platform support'
 	run -0 zenpmu apply KERNEL="$tree"
 	says '^event-map +already there'
@@ -76,7 +76,7 @@ applies_keeping_vendor_lines_and_reverts() {
 	sed -i /num_umc_pmc/d "$header"
 	sed -i /topology_amd_node_id/d "$tree/$AMD/uncore.c"
 	echo 'struct vendor_ebx { unsigned int num_umc_pmc:8; };' >>"$header"
-	insert $AMD/uncore.c '^static int pmu_version' '#define vendor_umc_key(cpu) topology_logical_package_id(cpu)'
+	insert "$AMD/uncore.c" '^static int pmu_version' '#define vendor_umc_key(cpu) topology_logical_package_id(cpu)'
 	applies_keeping_vendor_lines_and_reverts
 	says '^uncore +missing'
 	sed -i '/vendor_umc_key/ s/logical_package_id/amd_node_id/' "$tree/$AMD/uncore.c"
@@ -90,7 +90,7 @@ applies_keeping_vendor_lines_and_reverts() {
 @test "with the IBS header at asm/amd/ibs.h and IBS up to Zen 5, ours takes over and status says from what" {
 	only_patches 'core/base|ibs|perf/ibs-(decode|manual)'
 	sed -i 's,asm/amd-ibs\.h\(.\),asm/amd/ibs.h\1 /* vendor_ */,' "$tree/$AMD/ibs.c" "$tree/$PERF/util/amd-sample-raw.c"
-	insert $AMD/ibs.c '^PMU_FORMAT_ATTR\(rand_en' 'VENDOR_FORMATS(swfilt, ldlat, vendor_term);'
+	insert "$AMD/ibs.c" '^PMU_FORMAT_ATTR\(rand_en' 'VENDOR_FORMATS(swfilt, ldlat, vendor_term);'
 	echo 'An older page.' >"$tree/$PERF/Documentation/perf-amd-ibs.txt"
 	applies_keeping_vendor_lines_and_reverts
 	[[ $TEST_VERSION == 6.1.* ]] || says '^Not reviewed: ibs '
@@ -101,7 +101,7 @@ applies_keeping_vendor_lines_and_reverts() {
 
 @test "a tree with its own Zen 6 IBS driver, decoder, tests and manual keeps them all" {
 	only_patches 'core/base|ibs|perf/ibs-(decode|manual|test)'
-	insert $AMD/ibs.c '^PMU_FORMAT_ATTR\(rand_en' 'VENDOR_CAPS(rmtsocket, vendor_term);'
+	insert "$AMD/ibs.c" '^PMU_FORMAT_ATTR\(rand_en' 'VENDOR_CAPS(rmtsocket, vendor_term);'
 	echo '/* vendor_ RmtSocket StrmSt */' >>"$tree/$PERF/util/amd-sample-raw.c"
 	echo '/* vendor_ "AMD IBS sample period" */' >>"$tree/$PERF/arch/x86/tests/arch-tests.c"
 	echo '/* vendor_ */' >"$tree/$PERF/arch/x86/tests/amd-ibs-period.c"
