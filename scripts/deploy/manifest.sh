@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Picks the packages to install from the manifest of $PACKAGES. No other file there is touched.
+
+MANIFEST_FORMAT=1
+
+declare -A manifest_sum
+
+# pick_file VARIABLE PATTERN
+pick_file() {
+	local name found=()
+	for name in "${!manifest_sum[@]}"; do
+		# shellcheck disable=SC2053 # a pattern
+		[[ $name != $2 || $name == */* ]] || found+=("$name")
+	done
+	if ((${#found[@]} != 1)); then
+		problem "the manifest must name one $2, and names ${#found[@]}; 'make $PACKAGE_SUFFIX' builds for this machine"
+	elif [[ ! -f $PACKAGES/${found[0]} ]]; then
+		problem "$PACKAGES/${found[0]} is missing"
+	elif [[ $(file_sum "$PACKAGES/${found[0]}") != "${manifest_sum[${found[0]}]}" ]]; then
+		problem "$PACKAGES/${found[0]} does not match the manifest: copy it again"
+	else
+		printf -v "$1" %s "$PACKAGES/${found[0]}"
+	fi
+}
+
+# Sets $release, $config_name, and each $*_file that is sound.
+read_manifest() {
+	local manifest=$PACKAGES/manifest.json rows row
+	[[ -f $manifest ]] || die "$manifest is missing" "Name the directory that 'make $PACKAGE_SUFFIX' filled, or a copy of it."
+	jq -r '(.format, .release, .config | @text), (.sha256 | to_entries[] | "\(.value) \(.key)")' "$manifest" \
+		>"$SCRATCH/manifest" || die "$manifest is damaged"
+	mapfile -t rows <"$SCRATCH/manifest"
+	[[ ${rows[0]:-} == "$MANIFEST_FORMAT" ]] || die "$manifest has format ${rows[0]:-none}, and this zenpmu reads $MANIFEST_FORMAT"
+	[[ ${rows[1]} =~ $RELEASE_PATTERN ]] || die "$manifest is damaged: '${rows[1]}' is no kernel release"
+	name_release "${rows[1]}"
+	config_name=${rows[2]}
+	for row in "${rows[@]:3}"; do manifest_sum[${row#* }]=${row%% *}; done
+
+	kernel_file='' devel_file='' perf_file='' config_file=''
+	pick_file kernel_file "$KERNEL_FILE"
+	[[ -z $DEVEL ]] || pick_file devel_file "$DEVEL_FILE"
+	pick_file perf_file "$PERF_FILE"
+	pick_file config_file config
+}
