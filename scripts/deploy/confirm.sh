@@ -39,8 +39,8 @@ confirm_arguments() {
 	read -ra words </proc/cmdline
 	for word in "${words[@]}"; do
 		[[ $word =~ $VITAL_ARGUMENT && " $arguments " != *" $word "* ]] || continue
-		[[ $word == root=* ]] && names_root_device "$arguments" ||
-			problem "the running kernel has $word and the new entry does not: add it in $ARGUMENTS_FILE"
+		[[ $word == root=* ]] && names_root_device "$arguments" && continue
+		problem "the running kernel has $word and the new entry does not: add it in $ARGUMENTS_FILE"
 	done
 }
 

@@ -5,9 +5,9 @@
 
 PACKAGE_SUFFIX=deb
 PACKAGE_PROGRAMS=(dpkg apt-get)
-KERNEL_FILE='linux-image-*.deb'
-DEVEL_FILE='linux-headers-*.deb'
-PERF_FILE='zenpmu-perf_*.deb'
+KERNEL_PATTERN='linux-image-*.deb'
+DEVEL_PATTERN='linux-headers-*.deb'
+PERF_PATTERN='zenpmu-perf_*.deb'
 PRUNING="'apt autoremove' may later remove the old kernel"
 
 package_id() {

@@ -72,7 +72,7 @@ check_out_of_tree() {
 	local module
 	[[ $out_of_tree ]] || return 0
 	warn "these loaded modules are not part of the kernel, and do not follow it: $out_of_tree"
-	[[ $DEVEL ]] || say "DEVEL=1 also installs $DEVEL_FILE, so that DKMS can rebuild them"
+	[[ $DEVEL ]] || say "DEVEL=1 also installs $DEVEL_PATTERN, so that DKMS can rebuild them"
 	[[ -z $DEVEL$IN_TREE_DRIVERS ]] || return 0
 	for module in $out_of_tree; do
 		[[ " $root_drivers $network_drivers " != *" $module "* ]] ||

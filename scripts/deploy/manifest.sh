@@ -38,8 +38,8 @@ read_manifest() {
 	for row in "${rows[@]:3}"; do manifest_sum[${row#* }]=${row%% *}; done
 
 	kernel_file='' devel_file='' perf_file='' config_file=''
-	pick_file kernel_file "$KERNEL_FILE"
-	[[ -z $DEVEL ]] || pick_file devel_file "$DEVEL_FILE"
-	pick_file perf_file "$PERF_FILE"
+	pick_file kernel_file "$KERNEL_PATTERN"
+	[[ -z $DEVEL ]] || pick_file devel_file "$DEVEL_PATTERN"
+	pick_file perf_file "$PERF_PATTERN"
 	pick_file config_file config
 }

@@ -68,9 +68,9 @@ kib_under() {
 check_space() {
 	local place free mount
 	local -A wanted=(
-		[/boot]=$((2 * $(kib_under '^/boot/') + 2 * $(initramfs_kib)))
-		[/lib/modules]=$(kib_under '^(/usr)?/lib/modules/')
-		[/usr]=$(kib_under '^/usr/(src|bin|share|lib/zenpmu)/')
+		["/boot"]=$((2 * $(kib_under '^/boot/') + 2 * $(initramfs_kib)))
+		["/lib/modules"]=$(kib_under '^(/usr)?/lib/modules/')
+		["/usr"]=$(kib_under '^/usr/(src|bin|share|lib/zenpmu)/')
 	) needed=() available=()
 	for place in "${!wanted[@]}"; do
 		[[ -w $place ]] || problem "$place is missing or read-only"

@@ -4,9 +4,9 @@
 
 PACKAGE_SUFFIX=rpm
 PACKAGE_PROGRAMS=(rpm)
-KERNEL_FILE='kernel-[0-9]*.x86_64.rpm'
-DEVEL_FILE='kernel-devel-[0-9]*.x86_64.rpm'
-PERF_FILE='zenpmu-perf-[0-9]*.x86_64.rpm'
+KERNEL_PATTERN='kernel-[0-9]*.x86_64.rpm'
+DEVEL_PATTERN='kernel-devel-[0-9]*.x86_64.rpm'
+PERF_PATTERN='zenpmu-perf-[0-9]*.x86_64.rpm'
 PRUNING="dnf's installonly_limit may later remove either kernel"
 
 # package_id FILE: names this very package, and no other of its name.

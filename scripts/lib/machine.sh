@@ -44,7 +44,7 @@ describe_machine() {
 	local node place nodes=$((SOCKETS * NODES)) idle=off
 	[[ ${RUN:-} ]] || idle=on
 	machine=(-M 'q35,sata=off,smbus=off,i8042=off' -global apic.vapic=off -accel 'tcg,thread=single' -nodefaults -nic none
-		-display none -no-reboot -L /usr/share/seabios -L "${qemu%/*}"
+		-display none -L /usr/share/seabios -L "${qemu%/*}"
 		-icount "shift=1,sleep=$idle" -rtc 'base=2026-01-01T00:00:00,clock=vm' -seed 1
 		-cpu "max,vendor=AuthenticAMD,${CPU_IDS[$CPU]},stepping=0,xlevel=0x80000022,la57=off,svm=off,erms=off,fsrm=off,model-id=zenpmu emulated Zen ${CPU#zen}"
 		-smp "sockets=$SOCKETS,dies=$NODES,modules=$CCXS,cores=$CORES,threads=$THREADS"
@@ -65,8 +65,19 @@ guest_failed() {
 	exit "$1"
 }
 
-# boot IMAGE INITRAMFS: exits with the command's status, 124 on a timeout, or 125 if the guest broke.
+# boot IMAGE INITRAMFS
 boot() {
+	run_machine -no-reboot -kernel "$1" -initrd "$2" -append "$CMDLINE ${APPEND:-}"
+}
+
+# boot_disk DISK ARCHIVE: the firmware starts DISK's boot loader, and again after each reboot.
+boot_disk() {
+	run_machine -drive "if=none,id=disk,format=raw,file=${1//,/,,}" -device virtio-blk-pci,drive=disk,bootindex=0 \
+		-drive "if=none,id=archive,format=raw,readonly=on,file=${2//,/,,}" -device virtio-blk-pci,drive=archive
+}
+
+# run_machine QEMU_ARGUMENT...: exits with the command's status, 124 on a timeout, or 125 if the guest broke.
+run_machine() {
 	local status=0 terminal=stdio,id=out,signal=off
 	if [[ ${RUN:-} ]]; then
 		terminal=stdio,id=out
@@ -75,9 +86,8 @@ boot() {
 	console_log=$BUILD/console.log
 	: >"$console_log"
 	describe_machine
-	machine+=(-kernel "$1" -initrd "$2" -chardev "$terminal"
-		-serial "file:$console_log" -serial chardev:out -serial "file:$SCRATCH/errors" -serial "file:$SCRATCH/status"
-		-append "$CMDLINE ${APPEND:-}")
+	machine+=("$@" -chardev "$terminal"
+		-serial "file:$console_log" -serial chardev:out -serial "file:$SCRATCH/errors" -serial "file:$SCRATCH/status")
 	if [[ ${DRY_RUN:-} ]]; then
 		printf '%q ' "$qemu" "${machine[@]}"
 		echo
