@@ -7,8 +7,23 @@
 
 MANIFEST_FORMAT=1
 FOLDER=$BUILD/packages
+TOOLS_STEPS=$ROOT/scripts/package/tools-steps
 
-# build_contents rpm|deb: sets $release, $kernel_root and $perf_root. A dry run ends here.
+collect_tools() {
+	logged "compiling the tools" "$WORK/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
+		CC="$(with_ccache "$compiler")" "$TOOLS_STEPS" install "$1"
+	rm -r "$1/objects"
+}
+
+# The tools are keyed apart from the kernel, so that a change to one does not repack the other.
+build_tools() {
+	mapfile -t tools_sources < <("$TOOLS_STEPS" sources)
+	tools_release=1.$({ sum_of_files "${tools_sources[@]}" && echo "$compiler_version"; } | short_sum)
+	tools_root=$CACHE/tools/root-$tools_release
+	cached "$tools_root" collect_tools
+}
+
+# build_contents rpm|deb: fills $kernel_root, $perf_root and $tools_root. A dry run ends here.
 build_contents() {
 	kind=$1
 	plan_build build "$kind"
@@ -20,6 +35,7 @@ build_contents() {
 	fi
 	build_kernel
 	build_perf
+	build_tools
 	release=$(release_in "$kernel_root")
 }
 

@@ -36,7 +36,7 @@ verifies() {
 
 @test "the source RPM rebuilds into a working kernel" {
 	zenpmu rpm CONFIG=guest
-	PATH=/usr/lib/ccache:$PATH rpmbuild --rebuild --nodeps --define "_topdir $BATS_TEST_TMPDIR/top" "$BUILD"/packages/*.src.rpm >"$BATS_TEST_TMPDIR/log"
+	PATH=/usr/lib/ccache:$PATH rpmbuild --rebuild --nodeps --define "_topdir $BATS_TEST_TMPDIR/top" "$BUILD"/packages/kernel-*.src.rpm >"$BATS_TEST_TMPDIR/log"
 	rpm -qlp "$BATS_TEST_TMPDIR"/top/RPMS/x86_64/zenpmu-perf-*.rpm | grep -x /usr/bin/zenpmu-perf
 	verifies "$BATS_TEST_TMPDIR"/top/RPMS/x86_64/kernel-[0-9]*.rpm
 }

@@ -4,6 +4,7 @@
 
 load ../lib/common
 load ../lib/guest
+load ../lib/packages
 
 setup_file() {
 	zenpmu CONFIG=guest >"$BATS_FILE_TMPDIR/make.out"
@@ -31,8 +32,8 @@ unpack() {
 	[[ $release == "$TEST_VERSION-zenpmu$(<"$PROJECT/VERSION")".* ]]
 	jq -e --arg version "$TEST_VERSION" '.format == 1 and .base.version == $version and .config == "guest"
 		and (.toolchain.compiler | test("gcc")) and (.features["event-map"] | test("applied|already there"))' manifest.json
-	diff <(sha256sum -- *.rpm config | sort) <(jq -r '.sha256 | to_entries[] | "\(.value)  \(.key)"' manifest.json | sort)
-	[[ $(rpm -qp --qf '%{NAME}\n' ./*.rpm | sort | paste -sd' ') == 'kernel kernel kernel-devel zenpmu-perf' ]]
+	manifest_sums ./*.rpm config
+	[[ $(rpm -qp --qf '%{NAME}\n' ./*.rpm | sort | paste -sd' ') == 'kernel kernel kernel-devel zenpmu-perf zenpmu-tools zenpmu-tools' ]]
 }
 
 @test "a package that differs from the manifest is not booted" {
@@ -50,12 +51,15 @@ unpack() {
 
 @test "kernel-devel builds a module for the packaged kernel" {
 	unpack kernel-devel-*.rpm
-	cd "$BATS_TEST_TMPDIR"
-	mkdir module
-	printf '#include <linux/module.h>\nMODULE_LICENSE("GPL");\nMODULE_DESCRIPTION("test");\n' >module/empty.c
-	echo 'obj-m := empty.o' >module/Kbuild
-	make -C "$root/usr/src/kernels/$release" M="$PWD/module" modules
-	grep -aq "vermagic=$release " module/empty.ko
+	builds_a_module "$root/usr/src/kernels/$release" "$release"
+}
+
+@test "zenpmu-tools works without the repository, and names what it needs" {
+	unpack zenpmu-tools-*.x86_64.rpm
+	has_the_tools "$root"
+	run -0 rpm -qp --requires zenpmu-tools-*.x86_64.rpm
+	says '^jq$'
+	says '^libncursesw\.so'
 }
 
 @test "the kernel installs into a scratch root, and asks for a boot entry (stand-in kernel-install)" {
@@ -74,7 +78,7 @@ unpack() {
 }
 
 @test "the source RPM prepares the patched source" {
-	rpmbuild -rp --nodeps --quiet --define "_topdir $root" ./*.src.rpm
+	rpmbuild -rp --nodeps --quiet --define "_topdir $root" kernel-*.src.rpm
 	run -0 zenpmu status KERNEL="$root/BUILD/linux"
 	never_says missing
 	cmp config "$root/BUILD/linux/objects/.config"

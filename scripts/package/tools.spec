@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# scripts/rpm defines tversion and trelease above.
+# With "prebuilt" defined, the files come from that directory and nothing is compiled again.
+
+%global debug_package %{nil}
+%global _build_id_links none
+
+Name:		zenpmu-tools
+Version:	%{tversion}
+Release:	%{trelease}
+Summary:	Monitor, checks and kernel installer for AMD Zen performance monitoring
+License:	GPL-2.0-only
+ExclusiveArch:	x86_64
+Source0:	zenpmu-tools.tar.gz
+BuildRequires:	bash binutils gcc make pkgconfig
+BuildRequires:	json-c-devel libzstd-devel ncurses-devel
+Requires:	jq
+
+%description
+The zenpmu monitor, zenpmu-verify with its workloads, and zenpmu-install,
+zenpmu-promote and zenpmu-rollback.
+
+%prep
+%setup -q -n zenpmu-tools
+
+%global steps OBJECTS=objects CC=gcc JOBS=%{_smp_build_ncpus} bash scripts/package/tools-steps
+
+%build
+%if %{undefined prebuilt}
+%{steps} build
+%endif
+
+%install
+%if %{undefined prebuilt}
+%{steps} install %{buildroot}
+%else
+mkdir -p %{buildroot}
+cp -a %{prebuilt}/. %{buildroot}
+%endif
+
+%files
+/usr/bin/*
+/usr/lib/zenpmu-tools
+/usr/share/bash-completion/completions/*
+/usr/share/doc/zenpmu-tools
+/usr/share/man/man*/*
