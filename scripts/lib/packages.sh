@@ -47,7 +47,7 @@ with_sums() {
 
 # listed_sums DIR: the files of its manifest, as sha256sum prints them.
 listed_sums() {
-	jq -er --argjson format $MANIFEST_FORMAT 'select(.format == $format) | .sha256 | to_entries[] |
+	jq -ner --argjson format $MANIFEST_FORMAT 'input | select(.format == $format) | .sha256 | to_entries[] |
 		select(.key | contains("/") | not) | "\(.value)  \(.key)"' "$1/manifest.json" ||
 		die "$1/manifest.json is damaged, or not of format $MANIFEST_FORMAT" "Remove it, and build the packages again."
 }

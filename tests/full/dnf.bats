@@ -28,12 +28,13 @@ serve_folder() {
 	coproc SERVER { exec /usr/bin/python3 -um http.server -b 127.0.0.1 -d "$BUILD/packages" 0 2>/dev/null 3>&-; }
 	read -rt 30 _ _ _ _ _ port _ <&"${SERVER[0]}"
 	mkdir repos
+	echo "[main]" >dnf.conf
 	sed -n '/^\[zenpmu\]$/,/^```$/p' "$PROJECT/docs/fleet.md" |
 		sed "\$d; s,^baseurl=.*,baseurl=http://127.0.0.1:$port/," >repos/zenpmu.repo
 }
 
 scratch_dnf() {
-	no_proxy=127.0.0.1 unshare -r dnf -y --config=/dev/null --noplugins --installroot="$PWD/root" --releasever=9 \
+	no_proxy=127.0.0.1 unshare -r dnf -y --config=dnf.conf --noplugins --installroot="$PWD/root" --releasever=9 \
 		--setopt=reposdir="$PWD/repos" "$@"
 }
 

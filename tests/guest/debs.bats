@@ -111,7 +111,7 @@ scratch_dpkg() {
 	manifest_sums linux-*.deb zenpmu-*.deb config
 	[[ -e mine.deb && -z $(find . -name '*.rpm') ]]
 
-	echo '{' >manifest.json
+	: >manifest.json
 	run ! zenpmu deb CONFIG=guest
 	says 'manifest.json is damaged'
 }
