@@ -33,6 +33,7 @@ does_the_main_job() {
 	cd "$BATS_TEST_TMPDIR"
 	rpmbuild --rebuild --nodeps --define "_topdir $PWD/top" "$BUILD"/packages/zenpmu-tools-*.src.rpm >log
 	diff <(rpm -qlp top/RPMS/x86_64/*.rpm) <(rpm -qlp "$BUILD"/packages/zenpmu-tools-*.x86_64.rpm)
+	mkdir root
 	rpm2cpio top/RPMS/x86_64/*.rpm | cpio --quiet -id -D root
 	has_the_tools "$PWD/root"
 }
