@@ -183,8 +183,8 @@ report() {
 	promtool=$("$PROJECT/tests/lib/fetch-promtool")
 	"$promtool" check metrics <out/zen.prom
 	run cat out/zen.prom
-	says '^zenpmu_ccx_l3_miss_latency_seconds\{ccx="1",socket="1",node="1"\} 1.2e-07$'
-	says '^zenpmu_machine_read_bytes_per_second 3.2e\+10$'
+	says '^zenpmu_ccx_l3_miss_latency_seconds\{ccx="1",socket="1",node="1"\} 120\.0+e-9$'
+	says '^zenpmu_machine_read_bytes_per_second 32000\.0+e6$'
 	says '^zenpmu_missing\{metric="zenpmu_socket_hsmp_fclk_hertz",socket="1",reason="timeout"\} 1$'
 	says '^zenpmu_scaled\{metric="zenpmu_ccx_l3_miss_ratio",ccx="1"\} 1$'
 	never_says '^zenpmu_socket_hsmp_fclk_hertz\{socket="1"'

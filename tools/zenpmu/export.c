@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reports for programs. Every word in them is one of ours, and none needs quoting. */
-#include <json.h>
+/*
+ * Reports for programs. Every word in them is one of ours, and none needs quoting. Lines are
+ * joined by hand, because printf or a JSON library would triple the monitor's CPU time.
+ */
 #include <string.h>
 #include <time.h>
 
@@ -10,18 +12,28 @@
 
 #define FORMAT_VERSION 1
 #define DECIMALS 6
-#define LINE_SIZE 256
+/* The longest line, a socket's in JSON, cannot reach half of this. */
+#define LINE_SIZE 4096
+
+#define append(end, ...) append_all(end, (const char *const[]){ __VA_ARGS__, NULL })
+/* The text lasts to the end of the block. */
+#define digits_of(number, decimals) decimal((char[DECIMAL_SIZE]){}, number, decimals)
+
+static inline char *append_all(char *end, const char *const *texts)
+{
+	while (*texts)
+		end = stpcpy(end, *texts++);
+	return end;
+}
 
 static char *append_field(char *end, const char *text)
 {
-	return stpcpy(stpcpy(end, text), ",");
+	return append(end, text, ",");
 }
 
 static char *append_number(char *end, bool present, double number, int decimals)
 {
-	char digits[DECIMAL_SIZE];
-
-	return append_field(end, present ? decimal(digits, number, decimals) : "");
+	return append_field(end, present ? digits_of(number, decimals) : "");
 }
 
 static void csv_row(FILE *out, const struct report *report, enum domain domain,
@@ -43,7 +55,7 @@ static void csv_row(FILE *out, const struct report *report, enum domain domain,
 		end = append_field(shared, figure_of(id, report->generation)->key);
 		end = append_number(end, !value->missing, value->number, DECIMALS);
 		end = append_field(end, value->scaled ? "1" : "0");
-		end = stpcpy(stpcpy(end, reasons[value->missing].word), "\n");
+		end = append(end, reasons[value->missing].word, "\n");
 		fwrite(line, 1, end - line, out);
 	}
 }
@@ -56,57 +68,41 @@ void export_csv(FILE *out, const struct report *report)
 	}
 }
 
-static struct json_object *put(struct json_object *object, const char *key,
-			       struct json_object *value)
+static char *json_place(char *end, const char *key, int place)
 {
-	json_object_object_add_ex(object, key, value,
-				  JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
-	return value;
-}
-
-static struct json_object *json_number(double number)
-{
-	char digits[DECIMAL_SIZE];
-
-	return need(json_object_new_double_s(number, decimal(digits, number, DECIMALS)));
-}
-
-static struct json_object *json_place(int place)
-{
-	return place == NOWHERE ? NULL : need(json_object_new_int(place));
+	return append(end, ",\"", key, "\":", place == NOWHERE ? "null" : digits_of(place, 0));
 }
 
 static void json_row(FILE *out, const struct report *report, enum domain domain,
 		     const struct row *row)
 {
-	struct json_object *line = need(json_object_new_object()), *scaled, *missing;
+	char line[LINE_SIZE], scaled[LINE_SIZE], missing[LINE_SIZE];
+	char *end, *scaled_end = scaled, *missing_end = missing;
 
-	put(line, "version", need(json_object_new_int(FORMAT_VERSION)));
-	put(line, "time_s", json_number(report->time_s));
-	put(line, "period_s", json_number(report->period_s));
-	put(line, "domain", need(json_object_new_string(domain_names[domain])));
-	put(line, "id", json_place(row->id));
-	put(line, "socket", json_place(row->socket));
-	put(line, "node", json_place(row->node));
-	scaled = need(json_object_new_array());
-	missing = need(json_object_new_object());
+	*scaled = *missing = '\0';
+	end = append(line, "{\"version\":", digits_of(FORMAT_VERSION, 0));
+	end = append(end, ",\"time_s\":", digits_of(report->time_s, DECIMALS));
+	end = append(end, ",\"period_s\":", digits_of(report->period_s, DECIMALS));
+	end = append(end, ",\"domain\":\"", domain_names[domain], "\"");
+	end = json_place(end, "id", row->id);
+	end = json_place(end, "socket", row->socket);
+	end = json_place(end, "node", row->node);
 	for (enum figure_id id = 0; id < FIGURES; id++) {
 		const char *key = figure_of(id, report->generation)->key;
 		const struct value *value = &row->values[id];
 
 		if (!domain_has(domain, id))
 			continue;
-		put(line, key, value->missing ? NULL : json_number(value->number));
+		end = append(end, ",\"", key,
+			     "\":", value->missing ? "null" : digits_of(value->number, DECIMALS));
 		if (value->missing)
-			put(missing, key,
-			    need(json_object_new_string(reasons[value->missing].word)));
+			missing_end = append(missing_end, *missing ? ",\"" : "\"", key, "\":\"",
+					     reasons[value->missing].word, "\"");
 		if (value->scaled)
-			json_object_array_add(scaled, need(json_object_new_string(key)));
+			scaled_end = append(scaled_end, *scaled ? ",\"" : "\"", key, "\"");
 	}
-	put(line, "scaled", scaled);
-	put(line, "missing", missing);
-	fprintf(out, "%s\n", json_object_to_json_string_ext(line, JSON_C_TO_STRING_PLAIN));
-	json_object_put(line);
+	end = append(end, ",\"scaled\":[", scaled, "],\"missing\":{", missing, "}}\n");
+	fwrite(line, 1, end - line, out);
 }
 
 void export_json(FILE *out, const struct report *report)
@@ -119,19 +115,22 @@ void export_json(FILE *out, const struct report *report)
 
 static void describe_gauge(FILE *out, const char *name, const char *help)
 {
-	fprintf(out, "# HELP %s %s.\n# TYPE %s gauge\n", name, help, name);
+	char line[LINE_SIZE];
+
+	append(line, "# HELP ", name, " ", help, ".\n# TYPE ", name, " gauge\n");
+	fputs(line, out);
 }
 
-static void print_labels(FILE *out, enum domain domain, const struct row *row)
+static char *append_labels(char *end, enum domain domain, const struct row *row)
 {
 	if (domain == MACHINE)
-		return;
-	fprintf(out, "{%s=\"%d\"", domain_names[domain], row->id);
+		return end;
+	end = append(end, "{", domain_names[domain], "=\"", digits_of(row->id, 0));
 	if (domain != SOCKET && row->socket != NOWHERE)
-		fprintf(out, ",socket=\"%d\"", row->socket);
+		end = append(end, "\",socket=\"", digits_of(row->socket, 0));
 	if (row->node != NOWHERE)
-		fprintf(out, ",node=\"%d\"", row->node);
-	fputc('}', out);
+		end = append(end, "\",node=\"", digits_of(row->node, 0));
+	return append(end, "\"}");
 }
 
 /* Each domain has names of its own, so that sum() never meets a total and its parts. */
@@ -139,18 +138,19 @@ static void print_gauge(FILE *out, const struct report *report, enum domain doma
 			enum figure_id id)
 {
 	const struct figure *figure = figure_of(id, report->generation);
-	char name[LINE_SIZE];
+	char line[LINE_SIZE], *end;
+	char *name_end = append(line, "zenpmu_", domain_names[domain], "_", figure->base_name);
 
-	snprintf(name, sizeof(name), "zenpmu_%s_%s", domain_names[domain], figure->base_name);
-	describe_gauge(out, name, figure->help);
+	describe_gauge(out, line, figure->help);
 	for (int i = 0; i < report->counts[domain]; i++) {
 		const struct row *row = &report->rows[domain][i];
 
 		if (row->values[id].missing)
 			continue;
-		fputs(name, out);
-		print_labels(out, domain, row);
-		fprintf(out, " %.9g\n", row->values[id].number * figure->to_base);
+		end = append(append_labels(name_end, domain, row), " ",
+			     digits_of(row->values[id].number, DECIMALS), figure->base_exponent,
+			     "\n");
+		fwrite(line, 1, end - line, out);
 	}
 }
 
@@ -190,7 +190,7 @@ void export_prometheus(FILE *out, const struct report *report)
 	describe_gauge(out, "zenpmu_report_timestamp_seconds", "When the period ended");
 	fprintf(out, "zenpmu_report_timestamp_seconds %lld\n", (long long)time(NULL));
 	describe_gauge(out, "zenpmu_period_seconds", "Time that the figures are means over");
-	fprintf(out, "zenpmu_period_seconds %.6f\n", report->period_s);
+	fprintf(out, "zenpmu_period_seconds %s\n", digits_of(report->period_s, DECIMALS));
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (enum figure_id id = 0; id < FIGURES; id++) {
 			if (domain_has(domain, id))

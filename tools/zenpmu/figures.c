@@ -17,34 +17,34 @@ const char *const domain_names[DOMAINS] = { "ccx", "umc", "socket", "machine" };
 
 static const struct figure figures[FIGURES] = {
 	[L3_LATENCY] = { "l3_latency_ns", "L3 lat", "ns", "Mean latency of an L3 miss",
-			 "l3_miss_latency_seconds", 1e-9, 1, OF_CCXS },
+			 "l3_miss_latency_seconds", "e-9", 1, OF_CCXS },
 	[L3_ACCESS_RATE] = { "l3_accesses_m_per_s", "L3 acc", "M/s", "L3 accesses",
-			     "l3_accesses_per_second", MEGA, 1, OF_CCXS },
+			     "l3_accesses_per_second", "e6", 1, OF_CCXS },
 	[L3_MISS_RATIO] = { "l3_miss_percent", "L3 miss", "%", "Share of L3 accesses that miss",
-			    "l3_miss_ratio", 1.0 / PERCENT, 1, OF_CCXS },
+			    "l3_miss_ratio", "e-2", 1, OF_CCXS },
 	[OP_RATE] = { "ops_m_per_s", "Ops", "M/s", "Retired ops of all threads",
-		      "retired_ops_per_second", MEGA, 1, OF_CCXS },
+		      "retired_ops_per_second", "e6", 1, OF_CCXS },
 	[IPC] = { "ipc", "IPC", "", "Instructions per unhalted cycle of a thread",
-		  "instructions_per_cycle", 1, 2, OF_CCXS },
+		  "instructions_per_cycle", "", 2, OF_CCXS },
 	[BUSY_CLOCK] = { "busy_mhz", "Busy", "MHz", "Core clock while not halted",
-			 "busy_clock_hertz", MEGA, 0, OF_CCXS },
+			 "busy_clock_hertz", "e6", 0, OF_CCXS },
 	[MEMCLK] = { "memclk_mhz", "MEMCLK", "MHz", "Counted memory clock; MT/s is twice that",
-		     "memclk_hertz", MEGA, 1, 1 << UMC },
+		     "memclk_hertz", "e6", 1, 1 << UMC },
 	[READ_RATE] = { "read_mb_per_s", "Read", "MB/s", "Bandwidth of memory reads",
-			"read_bytes_per_second", MEGA, 0, OF_UMCS },
+			"read_bytes_per_second", "e6", 0, OF_UMCS },
 	[WRITE_RATE] = { "write_mb_per_s", "Write", "MB/s", "Bandwidth of memory writes",
-			 "write_bytes_per_second", MEGA, 0, OF_UMCS },
+			 "write_bytes_per_second", "e6", 0, OF_UMCS },
 	[BUS_USE] = { "bus_percent", "Bus", "%", "Share of the time that the data bus is in use",
-		      "bus_use_ratio", 1.0 / PERCENT, 1, OF_UMCS },
+		      "bus_use_ratio", "e-2", 1, OF_UMCS },
 	[HSMP_FCLK] = { "hsmp_fclk_mhz", "FCLK", "MHz", "Fabric clock, as HSMP reports it",
-			"hsmp_fclk_hertz", MEGA, 0, 1 << SOCKET },
+			"hsmp_fclk_hertz", "e6", 0, 1 << SOCKET },
 	[HSMP_MEMCLK] = { "hsmp_memclk_mhz", "MEMCLK", "MHz", "Memory clock, as HSMP reports it",
-			  "hsmp_memclk_hertz", MEGA, 0, 1 << SOCKET },
+			  "hsmp_memclk_hertz", "e6", 0, 1 << SOCKET },
 };
 
 static const struct figure latency_in_clocks = {
 	"l3_latency_clocks",	  "L3 lat", "clocks", "Mean latency of an L3 miss, in core clocks",
-	"l3_miss_latency_clocks", 1,	    1,	      OF_CCXS
+	"l3_miss_latency_clocks", "",	    1,	      OF_CCXS
 };
 
 static bool before_zen4(int generation)

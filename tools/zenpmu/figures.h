@@ -27,8 +27,7 @@ enum figure_id {
 struct figure {
 	const char *key, *heading, *unit, *help;
 	/* Prometheus wants base units. */
-	const char *base_name;
-	double to_base;
+	const char *base_name, *base_exponent;
 	int decimals;
 	/* A bit for each domain that has it. */
 	unsigned int domains;
