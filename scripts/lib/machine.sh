@@ -17,13 +17,14 @@ CMDLINE+=' mitigations=off tsc_early_khz=1000000 no_timer_check cryptomgr.notest
 KERNEL_TROUBLE='WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 
 : "${CPU:=zen4}" "${SOCKETS:=1}" "${NODES:=1}" "${CCXS:=1}" "${CORES:=1}" "${THREADS:=1}"
-: "${NODE_MIB:=512}" "${PMU:=visible}" "${UMC_MASK:=0x3}" "${NODE_IDS:=}"
+: "${NODE_MIB:=512}" "${PMU:=visible}" "${UMC_MASK:=0x3}" "${NODE_IDS:=}" "${ICOUNT_SHIFT:=1}"
 
 check_machine() {
 	local name before=${#problems[@]}
 	[[ ${CPU_IDS[$CPU]:-} ]] || problem "CPU= takes one of: $(printf '%s\n' "${!CPU_IDS[@]}" | sort | paste -sd' ')"
 	[[ $PMU == visible || $PMU == hidden ]] || problem "PMU= takes visible or hidden"
 	[[ $UMC_MASK =~ ^0x[0-9a-fA-F]{1,4}$ ]] || problem "UMC_MASK= takes 0x0 to 0xffff"
+	[[ $ICOUNT_SHIFT =~ ^[1-7]$ ]] || problem "ICOUNT_SHIFT= takes 1 to 7"
 	for name in SOCKETS NODES CCXS CORES THREADS NODE_MIB TIMEOUT; do
 		[[ ${!name} =~ ^[1-9][0-9]{0,5}$ ]] || problem "$name= takes a number from 1 to 999999"
 	done
@@ -45,7 +46,7 @@ describe_machine() {
 	[[ ${RUN:-} ]] || idle=on
 	machine=(-M 'q35,sata=off,smbus=off,i8042=off' -global apic.vapic=off -accel 'tcg,thread=single' -nodefaults -nic none
 		-display none -L /usr/share/seabios -L "${qemu%/*}"
-		-icount "shift=1,sleep=$idle" -rtc 'base=2026-01-01T00:00:00,clock=vm' -seed 1
+		-icount "shift=$ICOUNT_SHIFT,sleep=$idle" -rtc 'base=2026-01-01T00:00:00,clock=vm' -seed 1
 		-cpu "max,vendor=AuthenticAMD,${CPU_IDS[$CPU]},stepping=0,xlevel=0x80000022,la57=off,svm=off,erms=off,fsrm=off,model-id=zenpmu emulated Zen ${CPU#zen}"
 		-smp "sockets=$SOCKETS,dies=$NODES,modules=$CCXS,cores=$CORES,threads=$THREADS"
 		-m "$((nodes * NODE_MIB))M"

@@ -79,7 +79,8 @@ on_disk() {
 
 @test "a kernel that panics comes back on the old one by itself" {
 	touch "$BATS_TEST_TMPDIR/panic-$NEW"
-	FILES=$BATS_TEST_TMPDIR/panic-$NEW DISK=$DISK.armed run -125 on_disk 'zenpmu-promote || echo "status $?"'
+	# With slow instructions, the ten seconds' wait takes fewer of them.
+	ICOUNT_SHIFT=7 FILES=$BATS_TEST_TMPDIR/panic-$NEW DISK=$DISK.armed run -125 on_disk 'zenpmu-promote || echo "status $?"'
 	says 'Kernel panic - not syncing'
 	grep -aq 'Rebooting in 10 seconds' "$BUILD/console.log"
 	never_says "^running $NEW"
