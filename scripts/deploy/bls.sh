@@ -3,6 +3,7 @@
 # The boot menu, with grubby and Boot Loader Specification entries.
 
 GRUB=grub2
+MENU_IS_GENERATED=''
 BOOT_PROGRAMS=(grubby grub2-editenv grub2-probe dracut lsinitrd)
 ARGUMENTS_FILE=/etc/kernel/cmdline
 # dracut would otherwise wait in a shell if it found no root.

@@ -3,6 +3,7 @@
 # The boot menu, as Debian's update-grub writes it. bls.sh says what each function is for.
 
 GRUB=grub
+MENU_IS_GENERATED=1
 BOOT_PROGRAMS=(update-grub grub-editenv grub-probe)
 ARGUMENTS_FILE=/etc/default/grub
 MENU=/boot/grub/grub.cfg

@@ -34,11 +34,7 @@ name_release() {
 
 # write_whole FILE: after a power cut, FILE is the old one or all of standard input.
 write_whole() {
-	mkdir -p "${1%/*}"
-	cat >"$1~"
-	sync "$1~"
-	mv "$1~" "$1"
-	sync "${1%/*}"
+	mkdir -p "${1%/*}" && cat >"$1~" && sync "$1~" && mv "$1~" "$1" && sync "${1%/*}"
 }
 
 # begin_step NAME

@@ -212,6 +212,7 @@ survives_kill() {
 	[[ $(<"$server/running") == "$OLD" ]] || grep -qw panic=10 "$server/proc/cmdline"
 	[[ $(<"$server/running") == "$OLD" ]] || boots_into $OLD
 	on_server zenpmu-rollback
+	# Killed before its first record was in place, an install leaves only the draft of it.
 	rm -f "$server/var/lib/zenpmu/install~"
 	is_as_before
 }

@@ -322,6 +322,17 @@ whole_story() {
 	[[ -e $server/boot/vmlinuz-$NEW ]]
 }
 
+@test "rollback repairs a menu that was cut short, even if it cannot write its record" {
+	use_server deb
+	remember
+	on_server zenpmu-install /packages
+	: >"$server/boot/grub/grub.cfg"
+	ln -s /no/room "$server/var/lib/zenpmu/install~"
+	run -0 on_server zenpmu-rollback
+	says 'cannot write /var/lib/zenpmu/install'
+	is_as_before
+}
+
 @test "a lost terminal undoes the install" {
 	use_server deb
 	remember
