@@ -21,7 +21,7 @@ objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 all: $(PROGRAMS:%=$(O)/bin/%)
 
 ZENPMU_OBJECTS := $(call objects,zenpmu/*.c zenpmu/ibs/*.c perf/util/amd-ibs/fields.c)
-ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Iperf/util -I../arch/x86/events/amd/zen \
+ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Izenpmu -Iperf/util -I../arch/x86/events/amd/zen \
 	-DZENPMU_VERSION='"$(shell tr -d '\r\n' <../VERSION)"' \
 	$(shell $(PKG_CONFIG) --cflags $(ZENPMU_LIBRARIES))
 

@@ -13,7 +13,7 @@ compile() {
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	cp "$PROJECT"/tools/zenpmu/ibs/* .
-	compile -c ./*.c "$PROJECT"/{tools/perf/util/amd-ibs/fields.c,tests/ibs/fuzz-reader.c}
+	compile -c ./*.c "$PROJECT"/{tools/{perf/util/amd-ibs/fields,zenpmu/util}.c,tests/ibs/fuzz-reader.c}
 	for form in --samples=24 --pipe --compress=81 '--pipe --compress=83'; do
 		# shellcheck disable=SC2086 # one or two options
 		"$PROJECT/tests/ibs/ibs-perfdata" "$PROJECT/tests/ibs/vectors/zen6.case" $form -o "seed$form"

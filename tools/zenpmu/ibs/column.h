@@ -3,9 +3,9 @@
 #ifndef ZENPMU_IBS_COLUMN_H
 #define ZENPMU_IBS_COLUMN_H
 
+#include "util.h"
 #include "recording.h"
 
-#define EXIT_USAGE 2
 #define FORMAT_VERSION 1
 
 enum column_kind { COLUMN_CONTEXT, COLUMN_REGISTER, COLUMN_ADDRESS, COLUMN_FIELD };

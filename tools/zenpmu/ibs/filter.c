@@ -68,7 +68,7 @@ static uint64_t parse_value(const struct column *column, const char *text)
 
 static void parse_values(struct comparison *comparison, const char *text)
 {
-	char *copy = allocated(strdup(text)), *rest = copy;
+	char *copy = need(strdup(text)), *rest = copy;
 
 	while (rest) {
 		uint64_t value = parse_value(comparison->column, trim(strsep(&rest, "|")));
@@ -81,7 +81,7 @@ static void parse_values(struct comparison *comparison, const char *text)
 void filter__add(struct filter *filter, const char *text, const struct columns units[NR_UNITS])
 {
 	const char *symbol = text + strcspn(text, "!<=>");
-	char *copy = allocated(strndup(text, symbol - text)), *name = trim(copy);
+	char *copy = need(strndup(text, symbol - text)), *name = trim(copy);
 	const struct relation *relation = relations;
 	struct condition condition = { 0 };
 

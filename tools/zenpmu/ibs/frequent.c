@@ -82,14 +82,14 @@ static void resize(struct frequent *table, unsigned int order)
 
 	free(table->slots);
 	table->order = order;
-	table->slots = allocated(aligned_alloc(MIN(bytes, HUGE_PAGE), bytes));
+	table->slots = need(aligned_alloc(MIN(bytes, HUGE_PAGE), bytes));
 	if (bytes >= HUGE_PAGE)
 		madvise(table->slots, bytes, MADV_HUGEPAGE);
 	memset(table->slots, 0, bytes);
 	/* A batch may go over the load, and gather() writes one entry more. */
-	table->spare = allocated(reallocarray(table->spare,
-					      nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1,
-					      sizeof(*table->spare)));
+	table->spare =
+		need(reallocarray(table->spare, nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1,
+				  sizeof(*table->spare)));
 }
 
 static void make_room(struct frequent *table)

@@ -9,7 +9,7 @@
 static struct json_object *put(struct json_object *object, const char *key,
 			       struct json_object *member)
 {
-	json_object_object_add(object, key, allocated(member));
+	json_object_object_add(object, key, need(member));
 	return member;
 }
 
@@ -25,7 +25,7 @@ static void put_text(struct json_object *object, const char *key, const char *te
 
 static struct json_object *push_object(struct json_object *array)
 {
-	struct json_object *object = allocated(json_object_new_object());
+	struct json_object *object = need(json_object_new_object());
 
 	json_object_array_add(array, object);
 	return object;
@@ -100,7 +100,7 @@ void print_summary_json(const struct recording *recording, const struct summary 
 {
 	const int style =
 		JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-	struct json_object *root = allocated(json_object_new_object()), *list;
+	struct json_object *root = need(json_object_new_object()), *list;
 
 	put_count(root, "version", FORMAT_VERSION);
 	put_text(root, "cpuid", recording->cpuid);
@@ -126,6 +126,6 @@ void print_summary_json(const struct recording *recording, const struct summary 
 			put_unit(put(list, units[unit].pmu, json_object_new_object()),
 				 &units[unit]);
 	}
-	puts(allocated((void *)json_object_to_json_string_ext(root, style)));
+	puts(need((void *)json_object_to_json_string_ext(root, style)));
 	json_object_put(root);
 }

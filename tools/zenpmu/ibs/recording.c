@@ -27,7 +27,7 @@ void recording__damaged(const struct recording *recording, const char *what)
 static void keep_text(char **place, const char *text)
 {
 	free(*place);
-	*place = allocated(strdup(text));
+	*place = need(strdup(text));
 	for (char *c = *place; *c; c++) {
 		if (!isascii(*c) || iscntrl(*c))
 			*c = '?';
@@ -48,8 +48,7 @@ void recording__add_event(struct recording *recording, struct cursor attr, struc
 		errx(EXIT_FAILURE, "%s has more than %d events or %d event ids", recording->name,
 		     MAX_EVENTS, MAX_IDS);
 
-	recording->ids =
-		allocated(reallocarray(recording->ids, nr_ids ?: 1, sizeof(struct event_id)));
+	recording->ids = need(reallocarray(recording->ids, nr_ids ?: 1, sizeof(struct event_id)));
 	while (recording->nr_ids < nr_ids)
 		recording->ids[recording->nr_ids++] =
 			(struct event_id){ .id = take_u64(&ids), .index = recording->nr_events };

@@ -53,9 +53,9 @@ static void unpack(struct stream *stream, const void *data, size_t size)
 	ZSTD_outBuffer out;
 
 	if (!stream->zstd) {
-		stream->zstd = allocated(ZSTD_createDStream());
+		stream->zstd = need(ZSTD_createDStream());
 		ZSTD_initDStream(stream->zstd);
-		buffer->bytes = allocated(malloc(BUFFER_SIZE));
+		buffer->bytes = need(malloc(BUFFER_SIZE));
 	}
 	do {
 		size_t result;
@@ -182,7 +182,7 @@ void stream__read(struct recording *recording, const struct consumer *consumer, 
 	struct buffer *plain = &stream.plain;
 	uint64_t left = size;
 
-	plain->bytes = allocated(malloc(BUFFER_SIZE));
+	plain->bytes = need(malloc(BUFFER_SIZE));
 	while (left) {
 		ssize_t got =
 			read(fd, plain->bytes + plain->used, MIN(left, BUFFER_SIZE - plain->used));

@@ -296,7 +296,7 @@ static void collect(struct tally *tally)
 		tally->error = tally->frequent.error;
 		return;
 	}
-	tally->entries = allocated(reallocarray(NULL, max + 1, sizeof(*tally->entries)));
+	tally->entries = need(reallocarray(NULL, max + 1, sizeof(*tally->entries)));
 	for (uint64_t value = 0; value <= max; value++) {
 		uint64_t count = tally->counts[value];
 
