@@ -162,6 +162,15 @@ differing_paths() {
 	done
 }
 
+# 'git apply' and patch leave the series in the files alone.
+warn_if_uncommitted() {
+	is_git_tree && [[ " ${state[*]} " == *" applied "* ]] || return 0
+	xargs -d'\n' git -C "$tree" --literal-pathspecs --no-optional-locks status --porcelain \
+		--untracked-files=all --ignored -- <"$PLAN/paths" >"$SCRATCH/edits"
+	[[ ! -s $SCRATCH/edits ]] ||
+		say "files of the series are not committed: packaging that archives a commit, as dist-rpm does, leaves them out"
+}
+
 print_features() {
 	local name
 	for name in "${patches[@]}"; do

@@ -37,10 +37,18 @@ prepare_like_vendor() {
 	for feature in ${features//-/_}; do grep -x "CONFIG_PERF_EVENTS_AMD_ZEN_${feature^^}=y" objects/.config; done
 }
 
-@test "a series that is not committed stays behind" {
+@test "a series that is not committed stays behind, and status and apply say so" {
 	zenpmu export KERNEL="$PWD/linux"
 	git -C linux apply "$BUILD"/series/*.patch
 	prepare_like_vendor
 	grep -x CONFIG_PERF_EVENTS_AMD_UNCORE=m objects/.config
 	run ! grep AMD_ZEN objects/.config
+	for command in status apply; do
+		run -0 zenpmu $command KERNEL="$PWD/linux"
+		says 'not committed.*dist-rpm'
+	done
+	git -C linux add -Af
+	git -C linux commit -qm series
+	run -0 zenpmu status KERNEL="$PWD/linux"
+	never_says 'not committed'
 }
