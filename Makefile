@@ -24,7 +24,7 @@ help: ## show this list
 	@echo 'KERNEL= takes a directory, a tarball, a git URL with REF=, a version, debian-6.1 or debian-6.12.'
 
 setup: ## install the packages that building needs, with apt or dnf
-	@scripts/setup base build rpm extra
+	@scripts/setup base build rpm deb extra
 
 status: ## say what KERNEL= has and lacks
 apply: ## put the series into KERNEL=
@@ -54,7 +54,7 @@ verify: tools ## run the acceptance checks on this machine; TAP=1, REPORT=DIR, W
 test: ## test on Debian's 6.1 and 6.12, or on KERNEL=; TESTS= picks files
 test-full: ## also run the slow tests, and those against mainline
 test test-full:
-	@scripts/setup base build rpm extra vm test checkpatch
+	@scripts/setup base build rpm deb extra vm test checkpatch $(if $(filter test-full,$@),full)
 	@tests/run $(if $(filter test-full,$@),--full)
 
 lint: ## check style and types
