@@ -56,7 +56,11 @@ ops_by_ccx() {
 @test "each CCX shows the ops of both its threads: 1.2 for each instruction of a known loop" {
 	mapfile -t idle < <(ops_by_ccx monitor_spin:1)
 	mapfile -t busy < <(ops_by_ccx monitor_spin:$((STEPS + 1)))
-	for n in {0..7}; do near $((busy[n] - idle[n])) $(((n + 2) * STEPS * 2 * 12 / 10)) 3; done
+	# The kernel's own work differs between the runs. A lost thread would be four times as much.
+	unit=$((STEPS * 2 * 12 / 10))
+	for n in {0..7}; do
+		in_range $((busy[n] - idle[n])) $(((n + 2) * unit - unit / 4)) $(((n + 2) * unit + unit / 4))
+	done
 }
 
 @test "the figures hold with fewer descriptors than events" {

@@ -17,7 +17,7 @@
 
 #define append(end, ...) append_all(end, (const char *const[]){ __VA_ARGS__, NULL })
 /* The text lasts to the end of the block. */
-#define digits_of(number, decimals) decimal((char[DECIMAL_SIZE]){}, number, decimals)
+#define digits_of(number, decimals) decimal((char[DECIMAL_SIZE]){ 0 }, number, decimals)
 
 static inline char *append_all(char *end, const char *const *texts)
 {

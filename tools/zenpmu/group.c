@@ -40,7 +40,6 @@ static enum reason reason_for(int error, bool is_leader)
 	case ENODEV:
 		return OFFLINE;
 	case ENOENT:
-	case ENOSYS:
 		return NO_PMU;
 	case EINVAL:
 		return is_leader ? REFUSED : NO_COUNTERS;

@@ -42,7 +42,7 @@ void table_cell(char *text, const struct report *report, enum domain domain, con
 	}
 	for (padding = CELL_WIDTH - 1 - strlen(shown); padding > 0; padding--)
 		*text++ = ' ';
-	strcpy(stpcpy(text, shown), *shown && value->scaled ? "*" : " ");
+	stpcpy(stpcpy(text, shown), *shown && value->scaled ? "*" : " ");
 }
 
 static void note_row(struct notes *notes, const struct table *table, enum domain domain,
