@@ -7,10 +7,8 @@ load ../lib/common
 load ../lib/guest
 load ../lib/monitor
 
-STEPS=2000000
-
 setup_file() {
-	boot four "monitor monitor_as_user monitor_spin:1 monitor_spin:$((STEPS + 1)) monitor_few_fds monitor_shared
+	boot four "monitor monitor_as_user monitor_spin monitor_few_fds monitor_shared
 		monitor_crowded_out monitor_hotplug monitor_late_module monitor_top" \
 		CPU=zen5 SOCKETS=2 NODES=2 CCXS=2 THREADS=2 NODE_MIB=256
 }
@@ -42,24 +40,18 @@ keep_report() {
 	output=$(awk -F, -v wanted="$1" 'NR > 1 { report += $2 != time; time = $2 } report == wanted' <<<"$output")
 }
 
-ops_by_ccx() {
-	result four "$1" >/dev/null
-	awk -F, '$4 == "ccx" && $8 == "ops_m_per_s" { printf "%.0f\n", $9 * $3 * 1e6 }' <<<"$output"
-}
-
 @test "every CCX, UMC and socket shows the model's rates" {
 	result four monitor
 	matches_the_model
 	shows socket 1 hsmp_fclk_mhz no-hsmp
 }
 
-@test "each CCX shows the ops of both its threads: 1.2 for each instruction of a known loop" {
-	mapfile -t idle < <(ops_by_ccx monitor_spin:1)
-	mapfile -t busy < <(ops_by_ccx monitor_spin:$((STEPS + 1)))
-	# The kernel's own work differs between the runs. A lost thread would be four times as much.
-	unit=$((STEPS * 2 * 12 / 10))
-	for n in {0..7}; do
-		in_range $((busy[n] - idle[n])) $(((n + 2) * unit - unit / 4)) $(((n + 2) * unit + unit / 4))
+# The machine runs 500 million instructions a second, of 1.2 ops each. The monitor and the other
+# CPUs' interrupts take a few of them.
+@test "a busy loop on any thread shows as 600 million ops a second in its CCX" {
+	result four monitor_spin
+	for cpu in {0..15}; do
+		in_range "$(awk -F, -v cpu="$cpu" '$1 == cpu { printf "%d", $10 }' <<<"$output")" 570 603
 	done
 }
 

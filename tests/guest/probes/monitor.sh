@@ -8,12 +8,15 @@ monitor_once() { monitor -I 200 -n 1; }
 probe_monitor() { monitor_once; }
 probe_monitor_as_user() { as_user zenpmu stat -f csv -I 200 -n 1; }
 
-# CCX N gets N + 2 times STEPS, a part of them on each thread.
+# One busy loop visits each CPU in turn, for one report.
 probe_monitor_spin() {
-	# shellcheck disable=SC2016 # for the inner shell
-	monitor -o /tmp/csv bash -c 'for ((cpu = 0; cpu < $2; cpu++)); do
-		taskset -c $cpu ibs-workload spin $(($1 * (cpu % 2 ? 1 : cpu / 2 + 1)))
-	done' - "$1" "$(nproc)" >/dev/null && cat /tmp/csv
+	local cpu
+	ibs-workload spin 1000000000000 &
+	for ((cpu = 0; cpu < $(nproc); cpu++)); do
+		taskset -pc $cpu $! >/dev/null
+		monitor -I 30 -n 1 | sed -n "/,ccx,$((cpu / 2)),.*,ops_m_per_s,/s/^/$cpu,/p"
+	done
+	kill $!
 }
 
 # 16 threads, 8 CCXs and 8 UMCs have 128 events.
