@@ -46,7 +46,7 @@ press() {
 @test "fixture: 32 CCXs scroll, sort and fit a grid at 80x24, over their totals" {
 	start
 	sees '  1-19 of 32$'
-	says '^  0   0   120\.0    80\.0    25\.0 48000\.0    1\.25 +[0-9]+ +■+ +▅'
+	says '^  0   0   120\.0    80\.0    25\.0 48000\.0    1\.25 +[0-9]+ +(■)+ +▅'
 	says '^all +123\.8  2560\.0    25\.0 1536000 '
 	sees '^  0 .*▅▅▅$'
 	press End
