@@ -73,7 +73,7 @@ static int is_taken(void)
 	int next_fd = dup(0);
 
 	close(next_fd);
-	strcpy(option, random() % 32 ? PICK(options) : "-wEn=1");
+	snprintf(option, sizeof(option), "%s", random() % 32 ? PICK(options) : "-wEn=1");
 	if (!setjmp(refusal))
 		return !cmd_ibs(4, argv);
 	close(next_fd);

@@ -60,7 +60,7 @@ pmu() {
 # fixture_machine CCXS CORES_PER_CCX UMCS: a Zen 5 of two sockets. As on a real one, the second
 # threads of all cores come after the first ones.
 fixture_machine() {
-	local cores=$(($1 * $2)) system=$FIXTURE/sys/devices/system umc
+	local cores=$(($1 * $2)) system=$FIXTURE/sys/devices/system umc socket
 	mkdir -p "$FIXTURE"/{proc,dev} "$system"/node/node{0,1}
 	seq -f "$system/cpu/cpu%g" 0 $((2 * cores - 1)) | sed 's,.*,&/topology\n&/cache/index3,' | xargs -d'\n' mkdir -p
 	echo "0-$((2 * cores - 1))" | tee "$system/cpu/online" >"$system/cpu/possible"
@@ -87,7 +87,8 @@ fixture_machine() {
 	counts $L3 -1 $LATENCY 1200000
 	counts $L3 -1 $REQUESTS 100000
 	for ((umc = 0; umc < $3; umc++)); do
-		pmu "amd_umc_$umc" $((FIRST_UMC + umc)) $((umc * 2 / $3 * cores / 2)) event=0-7 rdwrmask=8-9
+		socket=$((umc * 2 / $3))
+		pmu "amd_umc_$umc" $((FIRST_UMC + umc)) $((socket * cores / 2)) event=0-7 rdwrmask=8-9
 		counts $((FIRST_UMC + umc)) -1 0x00 3000000000
 		counts $((FIRST_UMC + umc)) -1 0x10a 250000000
 		counts $((FIRST_UMC + umc)) -1 0x20a $((1000000 * (umc + 1)))

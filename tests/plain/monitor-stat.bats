@@ -22,8 +22,8 @@ report() {
 }
 
 @test "fixture: the worked values of Zen 5, a UMC and multiplexing" {
-	counts $FIRST_UMC -1 0x00 3198838076 1001147710
-	counts $L3 2 0xff04 1000 2000000000 1000000000
+	counts "$FIRST_UMC" -1 0x00 3198838076 1001147710
+	counts "$L3" 2 0xff04 1000 2000000000 1000000000
 	report
 	shows ccx 0 l3_latency_ns 120
 	shows umc 1 read_mb_per_s 16000
@@ -38,9 +38,9 @@ report() {
 }
 
 @test "fixture: each generation has its own latency events and unit" {
-	counts $L3 -1 0x90 2500000
-	counts $L3 -1 0xff9a 100000
-	counts $L3 -1 0x3f9a 200000
+	counts "$L3" -1 0x90 2500000
+	counts "$L3" -1 0xff9a 100000
+	counts "$L3" -1 0x3f9a 200000
 	rm -r "${FIXTURE:?}/$FIXTURE_PMUS"/amd_umc_*
 	processor 0x19 0x01
 	report
@@ -56,9 +56,9 @@ report() {
 }
 
 @test "fixture: totals add before they divide, and never add clocks" {
-	counts $L3 2 $LATENCY 9000000
-	counts $L3 2 $REQUESTS 300000
-	counts $CORE 5 0x76 14000000000
+	counts "$L3" 2 "$LATENCY" 9000000
+	counts "$L3" 2 "$REQUESTS" 300000
+	counts "$CORE" 5 0x76 14000000000
 	report
 	shows ccx 1 l3_latency_ns 300
 	shows machine '' l3_latency_ns 255
@@ -79,7 +79,7 @@ report() {
 		sums=(0 0)
 		for cpu in {0..7}; do
 			count=$((RANDOM * RANDOM)) running=$((RANDOM + 1))
-			counts $CORE "$cpu" 0xc1 $count 1000000000 ${running}0000
+			counts "$CORE" "$cpu" 0xc1 $count 1000000000 ${running}0000
 			sums[cpu % 4 / 2]+=" + $count / $running / 10"
 		done
 		report
@@ -105,10 +105,10 @@ report() {
 }
 
 @test "fixture: a group that fails names its reason, and the others go on" {
-	counts $CORE -1 0xc1 -$EACCES
-	counts $L3 0 0xff04 0 1000000000 0
-	counts $L3 0 $REQUESTS 0
-	counts $FIRST_UMC -1 0x10a -$EINVAL
+	counts "$CORE" -1 0xc1 -$EACCES
+	counts "$L3" 0 0xff04 0 1000000000 0
+	counts "$L3" 0 "$REQUESTS" 0
+	counts "$FIRST_UMC" -1 0x10a -$EINVAL
 	report
 	shows ccx 0 ipc denied
 	shows ccx 0 l3_miss_percent not-run
@@ -145,7 +145,7 @@ report() {
 }
 
 @test "fixture: 512 threads count under a soft or a hard limit of 1024 descriptors" {
-	FIXTURE=$BATS_TEST_TMPDIR/big
+	rm -r "$FIXTURE"
 	fixture_machine 32 8 24
 	for limit in 1024:4096 1024:1024; do
 		run -0 prlimit --nofile=$limit "$MONITOR" stat -f csv sh -c 'ulimit -n'
@@ -161,8 +161,8 @@ report() {
 }
 
 @test "fixture: JSON lines hold what CSV holds" {
-	counts $L3 2 0xff04 1000 2000000000 1000000000
-	counts $FIRST_UMC -1 0x00 -$EACCES
+	counts "$L3" 2 0xff04 1000 2000000000 1000000000
+	counts "$FIRST_UMC" -1 0x00 -$EACCES
 	report
 	awk -F, 'NR > 1 && $8 != "busy_mhz" { print $4, $5, $8, $11 ? $11 : sprintf("%.10g", $9), $10 }' <<<"$output" >csv
 	report json
@@ -173,7 +173,7 @@ report() {
 }
 
 @test "fixture: promtool accepts the Prometheus file, which is replaced and never rewritten" {
-	counts $L3 2 0xff04 1000 2000000000 1000000000
+	counts "$L3" 2 0xff04 1000 2000000000 1000000000
 	echo "1 $ETIMEDOUT 0 0" >>"$FIXTURE/dev/hsmp"
 	mkdir out
 	echo old >out/zen.prom
@@ -232,16 +232,16 @@ report() {
 }
 
 @test "the manual covers every option, figure and reason" {
-	local man=$PROJECT/tools/zenpmu/man word
+	local man=$PROJECT/tools/zenpmu/man term
 	for command in top stat; do
 		run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu-$command.1"
 		never_says warning
-		for word in $("$MONITOR" $command --help | grep -oE -- '--[a-z]+'); do says "$word"; done
+		for term in $("$MONITOR" $command --help | grep -oE -- '--[a-z]+'); do says "$term"; done
 	done
 	run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu.1"
-	for word in $("$MONITOR" stat -f csv true | sed 1d | cut -d, -f8 | sort -u) \
+	for term in $("$MONITOR" stat -f csv true | sed 1d | cut -d, -f8 | sort -u) \
 		$(sed -n 's/.*] = { "\([^"]*\)".*/\1/p' "$man/../reason.c"); do
-		says "^ +(.*, )?$word"
+		says "^ +(.*, )?$term"
 	done
 }
 

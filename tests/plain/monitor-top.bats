@@ -9,8 +9,8 @@ setup_file() {
 	prepare_fixtures
 	export FIXTURE=$BATS_FILE_TMPDIR/machine
 	fixture_machine 32 8 24
-	counts $L3 200 $LATENCY 2400000
-	counts $FIRST_UMC -1 0x00 1500000000 1000000000 500000000
+	counts "$L3" 200 "$LATENCY" 2400000
+	counts "$FIRST_UMC" -1 0x00 1500000000 1000000000 500000000
 	echo '1 110 0 0' >>"$FIXTURE/dev/hsmp"
 }
 

@@ -16,8 +16,13 @@
 #define LINE_SIZE 4096
 
 #define append(end, ...) append_all(end, (const char *const[]){ __VA_ARGS__, NULL })
+
+struct digits {
+	char text[DECIMAL_SIZE];
+};
+
 /* The text lasts to the end of the block. */
-#define digits_of(number, decimals) decimal((char[DECIMAL_SIZE]){ 0 }, number, decimals)
+#define digits_of(number, decimals) decimal((char *)&(struct digits){ 0 }, number, decimals)
 
 static inline char *append_all(char *end, const char *const *texts)
 {

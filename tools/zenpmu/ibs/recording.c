@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Source: perf.data-file-format.txt in perf's documentation, and perf_event_open(2). */
+#include <endian.h>
 #include <ctype.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
@@ -317,8 +318,7 @@ static void read_registers(struct recording *recording, struct sample *sample,
 	struct ibs_sample *ibs = &sample->ibs;
 	const size_t word = sizeof(uint64_t);
 
-	if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ ||
-	    size < sizeof(uint32_t) + unit->nr_registers * word) {
+	if (le16toh(1) != 1 || size < sizeof(uint32_t) + unit->nr_registers * word) {
 		ibs_sample__read(ibs, unit, recording->machine_facts, raw, size);
 		recording->short_samples += ibs->size < ibs->full_size;
 		return;
