@@ -7,7 +7,7 @@ MAKEFLAGS += --no-print-directory
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
-TEXT += REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE
+TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 
@@ -38,7 +38,7 @@ perf: ## build the patched perf as build/perf
 tools: ## build zenpmu and the programs that the checks use, into build/
 kabi: ## show that the series changes no exported symbol of KERNEL=
 install: ## install the packages beside the running kernel, for one boot; DRY_RUN=1 only checks
-promote: ## verify the kernel on trial, and make it the default
+promote: tools ## verify the kernel on trial, and make it the default
 rollback: ## undo the last install
 mainline-changes: ## list what the mainline history KERNEL= has changed since our reference
 $(SCRIPTS):

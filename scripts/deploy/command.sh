@@ -90,7 +90,3 @@ reboot_if_asked() {
 		say "reboot when you are ready; afterwards, $1"
 	fi
 }
-
-file_sum() {
-	sha256sum <"$1" | cut -d' ' -f1
-}

@@ -83,6 +83,10 @@ short_sum() {
 	echo "${sum:0:10}"
 }
 
+file_sum() {
+	sha256sum <"$1" | cut -d' ' -f1
+}
+
 # sum_of_files PATH...: changes with the name or content of any file under the project's PATHs.
 sum_of_files() {
 	(cd "$ROOT" && find "$@" -type f -print0 | sort -z | xargs -0 sha256sum) | short_sum

@@ -39,10 +39,6 @@ require_checksum() {
 	[[ $1 == "${2,,}" ]] || die "$3 has the wrong checksum, and was not used" "expected $2" "got      $1"
 }
 
-file_sum() {
-	sha256sum <"$1" | cut -d' ' -f1
-}
-
 from_tarball() {
 	echo "${KERNEL##*/}, sha256 $1" >"$2/origin"
 	unpack_tarball "$KERNEL" "$2"
