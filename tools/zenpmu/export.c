@@ -22,7 +22,7 @@ struct digits {
 };
 
 /* The text lasts to the end of the block. */
-#define digits_of(number, decimals) decimal((char *)&(struct digits){ 0 }, number, decimals)
+#define digits_of(number, decimals) decimal((char *)&(struct digits){ "" }, number, decimals)
 
 static inline char *append_all(char *end, const char *const *texts)
 {
