@@ -109,22 +109,37 @@ void frequent__init(struct frequent *table, size_t limit)
 	resize(table, FIRST_ORDER);
 }
 
-void frequent__add(struct frequent *table, const uint64_t *values, size_t count)
+/*
+ * Whether a slot is taken cannot be predicted. So each round tries one slot for every value,
+ * without a branch, and leaves those that found another value there to the next.
+ */
+void frequent__add(struct frequent *table, uint64_t *values, size_t count)
 {
 	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
-	size_t homes[BATCH_SIZE], added = 0;
+	size_t places[BATCH_SIZE], added = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		homes[i] = home_of(&shape, values[i]);
-		__builtin_prefetch(&shape.slots[homes[i]], 1);
-	}
-	for (size_t i = 0; i < count; i++) {
-		struct value_count *slot = slot_for(&shape, values[i], homes[i]);
-
-		slot->value = values[i];
-		added += !slot->count++;
-	}
 	table->total += count;
+	for (size_t i = 0; i < count; i++) {
+		places[i] = home_of(&shape, values[i]);
+		__builtin_prefetch(&shape.slots[places[i]], 1);
+	}
+	while (count) {
+		size_t left = 0;
+
+		for (size_t i = 0; i < count; i++) {
+			struct value_count *slot = &shape.slots[places[i]];
+			uint64_t value = values[i], is_free = !slot->count;
+			uint64_t owner = (value & -is_free) | (slot->value & (is_free - 1));
+
+			slot->value = owner;
+			slot->count += owner == value;
+			added += is_free;
+			values[left] = value;
+			places[left] = (places[i] + 1) & (nr_slots(&shape) - 1);
+			left += owner != value;
+		}
+		count = left;
+	}
 	table->used += added;
 	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
 		make_room(table);

@@ -22,8 +22,8 @@ struct frequent {
 };
 
 void frequent__init(struct frequent *table, size_t limit);
-/* Takes at most BATCH_SIZE. */
-void frequent__add(struct frequent *table, const uint64_t *values, size_t count);
+/* Takes at most BATCH_SIZE, and overwrites them. */
+void frequent__add(struct frequent *table, uint64_t *values, size_t count);
 /* Ends the counting, and hands over @table->used entries for the caller to free. */
 struct value_count *frequent__finish(struct frequent *table);
 

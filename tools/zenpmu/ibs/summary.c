@@ -211,39 +211,38 @@ static void count_patterns(struct summary *summary, const struct sample *const *
 	}
 }
 
-/* Gives a bit for each sample that has the facts, without a branch: they are as good as random. */
-static uint64_t valid_samples(const struct column *column, const struct sample *const *samples,
-			      size_t count)
-{
-	uint64_t valid = 0;
-
-	while (count--)
-		valid = 2 * valid + column__valid(column, samples[count]);
-	return valid;
-}
-
-static void count_wide(struct tally *tally, const struct sample *const *samples, size_t count)
+/* Whether a sample has a value is as good as random, so these loops do not branch on it. */
+static void count_frequent(struct tally *tally, const struct sample *const *samples, size_t count)
 {
 	const struct column column = tally->column; /* a copy stays in registers */
-	uint64_t valid = valid_samples(&column, samples, count), values[BATCH_SIZE];
-	uint64_t *counts = tally->counts, nonzero = 0;
-	size_t nr_values = 0;
+	uint64_t values[BATCH_SIZE];
+	size_t kept = 0;
 
-	for (; valid; valid &= valid - 1) {
-		uint64_t value = column__value(&column, samples[__builtin_ctzll(valid)]);
+	for (size_t s = 0; s < count; s++) {
+		values[kept] = column__value(&column, samples[s]);
+		kept += column__valid(&column, samples[s]);
+	}
+	frequent__add(&tally->frequent, values, kept);
+}
 
-		nonzero |= (uint64_t) !!value << nr_values;
-		values[nr_values++] = value;
+/* Most latencies are 0, and increments of one counter would wait for each other. */
+static void count_exactly(struct tally *tally, const struct sample *const *samples, size_t count)
+{
+	const struct column column = tally->column;
+	uint64_t values[BATCH_SIZE], *counts = tally->counts;
+	size_t kept = 0, valid = 0;
+
+	for (size_t s = 0; s < count; s++) {
+		uint64_t is_valid = column__valid(&column, samples[s]);
+		uint64_t value = column__value(&column, samples[s]) & -is_valid;
+
+		values[kept] = value;
+		kept += value != 0;
+		valid += is_valid;
 	}
-	if (!counts) {
-		if (nr_values)
-			frequent__add(&tally->frequent, values, nr_values);
-		return;
-	}
-	/* Most latencies are 0, and increments of one counter would wait for each other. */
-	for (; nonzero; nonzero &= nonzero - 1, nr_values--)
-		counts[values[__builtin_ctzll(nonzero)]]++;
-	counts[0] += nr_values;
+	counts[0] += valid - kept;
+	while (kept)
+		counts[values[--kept]]++;
 }
 
 void summary__add(struct summary *summary, const struct sample *const *samples, size_t count)
@@ -251,8 +250,14 @@ void summary__add(struct summary *summary, const struct sample *const *samples, 
 	summary->samples += count;
 	if (summary->narrow.count)
 		count_patterns(summary, samples, count);
-	for (size_t i = 0; i < summary->wide.count; i++)
-		count_wide(summary->wide.all[i], samples, count);
+	for (size_t i = 0; i < summary->wide.count; i++) {
+		struct tally *tally = summary->wide.all[i];
+
+		if (tally->counts)
+			count_exactly(tally, samples, count);
+		else
+			count_frequent(tally, samples, count);
+	}
 }
 
 static int by_falling_count(const void *left, const void *right)
