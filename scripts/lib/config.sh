@@ -21,6 +21,11 @@ is_built_in_config() {
 	[[ $CONFIG == guest || $CONFIG == guest-debug ]]
 }
 
+# Stock code does not call this there. Some trees do, whatever the config.
+uevents_need_network() {
+	grep -qs kfree_skb "$tree/lib/kobject_uevent.c"
+}
+
 read_config() {
 	local file damaged
 	: >"$WANTED_CONFIG"
@@ -33,6 +38,7 @@ read_config() {
 		file=$SCRATCH/fragments
 		cat "$ROOT/scripts/configs/guest.config" >"$file"
 		[[ $CONFIG == guest ]] || cat "$ROOT/scripts/configs/$CONFIG.config" >>"$file"
+		! uevents_need_network || cat "$ROOT/scripts/configs/guest-net.config" >>"$file"
 	fi
 	if [[ ! -r $file || -d $file ]]; then
 		problem "cannot read the kernel config $file: give CONFIG= a file, or 'guest'"
