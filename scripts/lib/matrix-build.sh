@@ -62,7 +62,7 @@ patch_release() {
 
 # configure OBJECTS CONFIG [OPTION=y|m|n...]: Kconfig drops what it cannot give, without a word.
 configure() {
-	local CONFIG=$2 setting
+	local CONFIG=$2 tree=$STAGE setting
 	read_config
 	stop_on_problems "cannot read the config"
 	for setting in "${@:3}"; do
