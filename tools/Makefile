@@ -26,6 +26,8 @@ ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Izenpmu -Iperf/util -I../arch/x86/events/amd/z
 	$(shell $(PKG_CONFIG) --cflags $(ZENPMU_LIBRARIES))
 
 $(ZENPMU_OBJECTS): override CPPFLAGS += $(ZENPMU_CPPFLAGS)
+# The summary spends its time in short loops over a batch of samples.
+$(O)/zenpmu/ibs/%.o: override CFLAGS += -funroll-loops
 $(O)/zenpmu/main.o: ../VERSION
 $(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES))
 $(O)/bin/zenpmu: $(ZENPMU_OBJECTS)

@@ -22,7 +22,7 @@ enum context {
 #define HAS_CONTEXT(index) (UINT64_C(1) << (48 + (index)))
 
 /* Samples are handled in batches, so that their cache misses overlap. */
-#define BATCH_SIZE 64
+#define BATCH_SIZE 128
 
 struct sample {
 	enum unit unit;
