@@ -32,8 +32,6 @@
 #define FETCH_PHYSICAL_VALID FLAG(52)
 
 #define LAST_SOURCE 12
-#define CACHE_SOURCES FLAG(2)
-#define ZEN4_CACHE_SOURCES (FLAG(1) | FLAG(2) | FLAG(5))
 
 const struct ibs_cap ibs_caps[] = {
 	{ "zen4_ibs_extensions", IBS_ZEN4_EXTENSIONS },
@@ -182,72 +180,88 @@ static const struct ibs_register fetch_registers[IBS_FETCH_REGISTERS] = {
 				     .fields = fetch_extended, LENGTH(fetch_extended) },
 };
 
-/* Packs the chosen bits together. */
-static uint64_t extract(uint64_t content, uint64_t bits)
+/* Packs the chosen bits together. Adding the lowest of them clears their lowest run. */
+static inline uint64_t extract(uint64_t content, uint64_t bits)
 {
-	uint64_t value = 0, place = 1;
+	uint64_t upper = bits & (bits + (bits & -bits)), lower = bits ^ upper;
+	uint64_t value = (content & lower) >> __builtin_ctzll(lower);
 
-	for (; bits; bits &= bits - 1, place <<= 1) {
-		if (content & bits & -bits)
-			value |= place;
-	}
-	return value;
+	if (!upper)
+		return value;
+	return value | (content & upper) >> __builtin_ctzll(upper) << __builtin_popcountll(lower);
 }
 
+/*
+ * What a sample holds is as good as random, and a branch on it would often be
+ * mispredicted. So op_facts() and its helpers look things up instead.
+ */
 static unsigned int source_facts(uint64_t data2, bool zen4)
 {
-	uint64_t source = extract(data2, zen4 ? OP_ZEN4_SOURCE : OP_SOURCE);
+	enum { OTHER = IBS_HAS_SOURCE, CACHE = IBS_HAS_SOURCE | IBS_FROM_CACHE };
+	static const unsigned int by_source[1 << 3] = {
+		[1] = OTHER,
+		[2] = CACHE,
+		[3 ... 7] = OTHER,
+	};
+	static const unsigned int by_zen4_source[1 << 5] = {
+		[1 ... 2] = CACHE,
+		[3 ... 4] = OTHER,
+		[5] = CACHE,
+		[6 ... LAST_SOURCE] = OTHER,
+	};
 
-	if (!source || source > LAST_SOURCE)
-		return 0;
-	if (FLAG(source) & (zen4 ? ZEN4_CACHE_SOURCES : CACHE_SOURCES))
-		return IBS_HAS_SOURCE | IBS_FROM_CACHE;
-	return IBS_HAS_SOURCE;
+	return zen4 ? by_zen4_source[extract(data2, OP_ZEN4_SOURCE)]
+		    : by_source[extract(data2, OP_SOURCE)];
 }
 
-static unsigned int access_facts(const struct ibs_sample *sample)
+static unsigned int address_facts(const struct ibs_sample *sample)
 {
+	enum { NONE, LINEAR, PHYSICAL, BOTH };
+	static const unsigned int by_valid_bits[] = {
+		[NONE] = IBS_NO_REFILL | IBS_NO_TLB_MISSES,
+		[LINEAR] = IBS_HAS_LINEAR | IBS_NO_REFILL | IBS_NO_TLB_MISSES,
+		[PHYSICAL] = IBS_HAS_PHYSICAL,
+		[BOTH] = IBS_HAS_LINEAR | IBS_HAS_PHYSICAL | IBS_USABLE_PHYSICAL,
+	};
 	uint64_t data3 = sample->registers[IBS_REG_OP_DATA3];
-	bool zen4 = sample->facts & IBS_ZEN4_EXTENSIONS;
-	unsigned int facts = 0;
+	unsigned int facts = by_valid_bits[extract(data3, OP_LINEAR_VALID | OP_PHYSICAL_VALID)];
 
-	if (data3 & OP_WIDTH)
-		facts |= IBS_HAS_WIDTH;
-	if (data3 & OP_LINEAR_VALID)
-		facts |= IBS_HAS_LINEAR;
-
-	if (data3 & OP_PHYSICAL_VALID) {
-		facts |= IBS_HAS_PHYSICAL;
-		/* For an unprivileged user the kernel zeroes the address, but keeps the flag. */
-		if (sample->registers[IBS_REG_OP_PHYSICAL] && (!zen4 || (data3 & OP_LINEAR_VALID)))
-			facts |= IBS_USABLE_PHYSICAL;
-	} else {
-		if (zen4)
-			facts |= IBS_NO_REFILL;
-		if (sample->facts & IBS_DTLB_PGSIZE)
-			facts |= IBS_NO_TLB_MISSES;
-	}
-
-	/* Erratum 1293, which a record that ends before DATA3 cannot rule out. */
-	if ((sample->facts & IBS_ZEN3_ERRATA) && ((data3 & (OP_NO_MISS_BUFFER | OP_PREFETCH)) ||
-						  sample->nr_registers <= IBS_REG_OP_DATA3))
-		facts |= IBS_NO_MISS_DETAILS;
-	return facts;
+	/* The table is for the newest parts. Older ones tie less to the valid bits. */
+	if (!(sample->facts & IBS_DTLB_PGSIZE))
+		facts &= ~IBS_NO_TLB_MISSES;
+	if (!(sample->facts & IBS_ZEN4_EXTENSIONS))
+		facts = (facts & ~IBS_NO_REFILL) |
+			!!(data3 & OP_PHYSICAL_VALID) * IBS_USABLE_PHYSICAL;
+	/* For an unprivileged user the kernel zeroes the address, but keeps the flag. */
+	return facts & ~(!sample->registers[IBS_REG_OP_PHYSICAL] * IBS_USABLE_PHYSICAL);
 }
 
 static unsigned int op_facts(const struct ibs_sample *sample)
 {
+	enum { BRANCH = 1, RIP_INVALID = 2 };
+	static const unsigned int by_data_bits[] = {
+		[0] = IBS_TAKEN | IBS_HAS_RIP,
+		[BRANCH] = IBS_TAKEN | IBS_HAS_RIP | IBS_IS_BRANCH | IBS_HAS_TARGET,
+		[RIP_INVALID] = IBS_TAKEN,
+		[RIP_INVALID | BRANCH] = IBS_TAKEN | IBS_IS_BRANCH | IBS_HAS_TARGET,
+	};
 	const uint64_t *regs = sample->registers;
-	unsigned int facts = IBS_TAKEN;
+	uint64_t data3 = regs[IBS_REG_OP_DATA3];
+	unsigned int facts;
 
 	if (!(regs[IBS_REG_OP_CTL] & OP_ENABLED) || !(regs[IBS_REG_OP_CTL] & OP_VALID))
 		return 0;
 
-	if (sample->nr_registers > IBS_REG_OP_DATA && !(regs[IBS_REG_OP_DATA] & OP_RIP_INVALID))
-		facts |= IBS_HAS_RIP;
-	if (regs[IBS_REG_OP_DATA] & OP_BRANCH)
-		facts |= IBS_IS_BRANCH | (regs[IBS_REG_OP_TARGET] ? IBS_HAS_TARGET : 0);
-	return facts | access_facts(sample) |
+	facts = by_data_bits[extract(regs[IBS_REG_OP_DATA], OP_BRANCH | OP_RIP_INVALID)];
+	facts &= ~(!regs[IBS_REG_OP_TARGET] * IBS_HAS_TARGET);
+	facts |= !!(data3 & OP_WIDTH) * IBS_HAS_WIDTH;
+	if (sample->nr_registers <= IBS_REG_OP_DATA)
+		facts &= ~IBS_HAS_RIP;
+	/* Erratum 1293, which a record that ends before DATA3 cannot rule out. */
+	if ((sample->facts & IBS_ZEN3_ERRATA) && ((data3 & (OP_NO_MISS_BUFFER | OP_PREFETCH)) ||
+						  sample->nr_registers <= IBS_REG_OP_DATA3))
+		facts |= IBS_NO_MISS_DETAILS;
+	return facts | address_facts(sample) |
 	       source_facts(regs[IBS_REG_OP_DATA2], sample->facts & IBS_ZEN4_EXTENSIONS);
 }
 

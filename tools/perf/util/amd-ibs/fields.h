@@ -70,7 +70,7 @@ enum ibs_encoding {
 
 struct ibs_field {
 	const char *name;
-	uint64_t bits; /* with a gap, the upper part goes on top of the lower */
+	uint64_t bits; /* with one gap at most; the upper part goes on top of the lower */
 	unsigned int needs, unless; /* all of these facts, and none of those */
 	enum ibs_encoding encoding;
 	const char *const *texts; /* by value, for every value that is valid */
