@@ -128,6 +128,8 @@ int cmd_ibs(int argc, char **argv)
 	const struct consumer consumer = { start, take_samples, &job };
 
 	ibs_options__parse(&job.options, argc, argv);
+	recording.wants_context = job.options.rows || job.options.conditions.count ||
+				  job.options.request.counts.count;
 	file__read(job.options.path, &recording, &consumer);
 	check_samples(&recording);
 	if (!job.options.rows)

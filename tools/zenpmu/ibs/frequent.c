@@ -24,10 +24,11 @@ static size_t home_of(const struct frequent *table, uint64_t value)
 	return (value ^ value >> 32) * GOLDEN_RATIO >> (64 - table->order);
 }
 
-static struct value_count *slot_for(const struct frequent *table, uint64_t value, size_t index)
+static struct value_count *free_slot_for(const struct frequent *table, uint64_t value)
 {
-	/* One branch for both ends of the search, since either is likely. */
-	while (MIN(table->slots[index].count, table->slots[index].value ^ value))
+	size_t index = home_of(table, value);
+
+	while (table->slots[index].count)
 		index = (index + 1) & (nr_slots(table) - 1);
 	return &table->slots[index];
 }
@@ -35,30 +36,28 @@ static struct value_count *slot_for(const struct frequent *table, uint64_t value
 /* Moves the entries to @spare, and leaves the slots free. */
 static void gather(struct frequent *table)
 {
-	struct value_count *next = table->spare, *end = table->slots + nr_slots(table);
-
-	for (struct value_count *slot = table->slots; slot < end; slot++) {
-		*next = *slot;
-		next += slot->count != 0;
-		slot->count = 0;
+	for (size_t i = 0; i < table->used; i++) {
+		table->spare[i] = *table->taken[i];
+		table->taken[i]->count = 0;
 	}
 }
 
 /* Puts them back, each less @cut. */
 static void scatter(struct frequent *table, uint64_t cut)
 {
-	size_t count = table->used;
+	size_t kept = 0;
 
-	table->used = 0;
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < table->used; i++) {
 		struct value_count entry = table->spare[i];
 
-		if (entry.count <= cut)
-			continue;
-		entry.count -= cut;
-		*slot_for(table, entry.value, home_of(table, entry.value)) = entry;
-		table->used++;
+		table->spare[kept] = (struct value_count){ entry.value, entry.count - cut };
+		kept += entry.count > cut;
 	}
+	for (size_t i = 0; i < kept; i++) {
+		table->taken[i] = free_slot_for(table, table->spare[i].value);
+		*table->taken[i] = table->spare[i];
+	}
+	table->used = kept;
 	table->error += cut;
 }
 
@@ -78,7 +77,7 @@ static uint64_t median_count(const struct frequent *table)
 
 static void resize(struct frequent *table, unsigned int order)
 {
-	size_t bytes = sizeof(*table->slots) << order;
+	size_t bytes = sizeof(*table->slots) << order, entries;
 
 	free(table->slots);
 	table->order = order;
@@ -86,10 +85,10 @@ static void resize(struct frequent *table, unsigned int order)
 	if (bytes >= HUGE_PAGE)
 		madvise(table->slots, bytes, MADV_HUGEPAGE);
 	memset(table->slots, 0, bytes);
-	/* A batch may go over the load, and gather() writes one entry more. */
-	table->spare =
-		need(reallocarray(table->spare, nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1,
-				  sizeof(*table->spare)));
+	/* A batch may go over the load, and frequent__add() writes one entry more. */
+	entries = nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1;
+	table->spare = need(reallocarray(table->spare, entries, sizeof(*table->spare)));
+	table->taken = need(reallocarray(table->taken, entries, sizeof(*table->taken)));
 }
 
 static void make_room(struct frequent *table)
@@ -116,7 +115,7 @@ void frequent__init(struct frequent *table, size_t limit)
 void frequent__add(struct frequent *table, uint64_t *values, size_t count)
 {
 	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
-	size_t places[BATCH_SIZE], added = 0;
+	size_t places[BATCH_SIZE], used = table->used;
 
 	table->total += count;
 	for (size_t i = 0; i < count; i++) {
@@ -133,14 +132,15 @@ void frequent__add(struct frequent *table, uint64_t *values, size_t count)
 
 			slot->value = owner;
 			slot->count += owner == value;
-			added += is_free;
+			shape.taken[used] = slot;
+			used += is_free;
 			values[left] = value;
 			places[left] = (places[i] + 1) & (nr_slots(&shape) - 1);
 			left += owner != value;
 		}
 		count = left;
 	}
-	table->used += added;
+	table->used = used;
 	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
 		make_room(table);
 }
@@ -149,5 +149,6 @@ struct value_count *frequent__finish(struct frequent *table)
 {
 	gather(table);
 	free(table->slots);
+	free(table->taken);
 	return table->spare;
 }

@@ -15,6 +15,7 @@ struct value_count {
 
 struct frequent {
 	struct value_count *slots; /* free if the count is 0 */
+	struct value_count **taken; /* the others, @used of them */
 	struct value_count *spare;
 	unsigned int order; /* of the number of slots */
 	size_t used, limit;

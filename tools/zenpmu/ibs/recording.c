@@ -335,6 +335,18 @@ static void read_registers(struct recording *recording, struct sample *sample,
 	ibs->facts |= unit->facts(ibs);
 }
 
+/* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */
+static void read_context(const struct recording *recording, const struct event *event,
+			 const unsigned char *body, uint64_t context[NR_CONTEXTS])
+{
+	context[CONTEXT_EVENT] = event - recording->events;
+	context[CONTEXT_TIME] = load_u64(body + event->offsets[CONTEXT_TIME]);
+	context[CONTEXT_CPU] = load_u32(body + event->offsets[CONTEXT_CPU]);
+	context[CONTEXT_PID] = load_u32(body + event->offsets[CONTEXT_PID]);
+	context[CONTEXT_TID] = load_u32(body + event->offsets[CONTEXT_TID]);
+	context[CONTEXT_PERIOD] = load_u64(body + event->offsets[CONTEXT_PERIOD]);
+}
+
 bool recording__read_sample(struct recording *recording, const unsigned char *start, size_t size,
 			    struct sample *sample)
 {
@@ -370,12 +382,7 @@ bool recording__read_sample(struct recording *recording, const unsigned char *st
 	sample->facts = sample->ibs.facts | event->context_facts |
 			(HAS_REGISTER(sample->ibs.nr_registers) - HAS_REGISTER(0));
 
-	/* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */
-	sample->context[CONTEXT_EVENT] = event - recording->events;
-	sample->context[CONTEXT_TIME] = load_u64(start + event->offsets[CONTEXT_TIME]);
-	sample->context[CONTEXT_CPU] = load_u32(start + event->offsets[CONTEXT_CPU]);
-	sample->context[CONTEXT_PID] = load_u32(start + event->offsets[CONTEXT_PID]);
-	sample->context[CONTEXT_TID] = load_u32(start + event->offsets[CONTEXT_TID]);
-	sample->context[CONTEXT_PERIOD] = load_u64(start + event->offsets[CONTEXT_PERIOD]);
+	if (recording->wants_context)
+		read_context(recording, event, start, sample->context);
 	return true;
 }

@@ -28,6 +28,7 @@ struct event_id {
 
 struct recording {
 	const char *name;
+	bool wants_context; /* without it, samples come with their registers only */
 	char *cpuid;
 	unsigned int machine_facts;
 	bool has_mappings, has_pmu[NR_UNITS];

@@ -225,24 +225,13 @@ static void count_frequent(struct tally *tally, const struct sample *const *samp
 	frequent__add(&tally->frequent, values, kept);
 }
 
-/* Most latencies are 0, and increments of one counter would wait for each other. */
 static void count_exactly(struct tally *tally, const struct sample *const *samples, size_t count)
 {
 	const struct column column = tally->column;
-	uint64_t values[BATCH_SIZE], *counts = tally->counts;
-	size_t kept = 0, valid = 0;
+	uint64_t *counts = tally->counts;
 
-	for (size_t s = 0; s < count; s++) {
-		uint64_t is_valid = column__valid(&column, samples[s]);
-		uint64_t value = column__value(&column, samples[s]) & -is_valid;
-
-		values[kept] = value;
-		kept += value != 0;
-		valid += is_valid;
-	}
-	counts[0] += valid - kept;
-	while (kept)
-		counts[values[--kept]]++;
+	for (size_t s = 0; s < count; s++)
+		counts[column__value(&column, samples[s])] += column__valid(&column, samples[s]);
 }
 
 void summary__add(struct summary *summary, const struct sample *const *samples, size_t count)
