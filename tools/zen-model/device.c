@@ -21,6 +21,8 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 		error_setg(errp, "generation must be 1 to 6");
 		return;
 	}
+	if (machine->meter_path && !zen_meter_open(machine, errp))
+		return;
 
 	node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
 	CPU_FOREACH(cs) {
@@ -49,6 +51,7 @@ static const Property zen_machine_properties[] = {
 	DEFINE_PROP_UINT32("perfmon-ebx", struct zen_machine, perfmon_ebx, 0),
 	DEFINE_PROP_UINT64("uncore-start", struct zen_machine, uncore_start, 0),
 	DEFINE_PROP_BOOL("umc-sleeps", struct zen_machine, umc_sleeps, false),
+	DEFINE_PROP_STRING("meter", struct zen_machine, meter_path),
 };
 
 static void zen_machine_class_init(ObjectClass *class, void *data)

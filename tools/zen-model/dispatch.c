@@ -139,6 +139,7 @@ static bool read_into_guest(CPUX86State *env, bool by_rdpmc, uintptr_t host_pc)
 		return false;
 	if (access != ZEN_DONE)
 		raise_exception_ra(env, EXCP0D_GPF, host_pc);
+	zen_meter_access(cpu);
 	env->regs[R_EAX] = (uint32_t)value;
 	env->regs[R_EDX] = value >> 32;
 	return true;
@@ -162,6 +163,8 @@ bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc)
 
 	if (!cpu)
 		return false;
+	if (zen_meter_mark(cpu, env->regs[R_ECX], value))
+		return true;
 	catch_up(cpu);
 	for_each_unit(unit) {
 		if (access == ZEN_NOT_MINE)
@@ -171,6 +174,7 @@ bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc)
 		raise_exception_ra(env, EXCP0D_GPF, host_pc);
 	if (access == ZEN_NOT_MINE)
 		return false;
+	zen_meter_access(cpu);
 	env->hflags = (env->hflags & ~(HF_ZEN_COUNT_MASK | HF_ZEN_ACCESS_MASK)) | arm(cpu);
 	return true;
 }

@@ -3,6 +3,8 @@
 #ifndef ZEN_MODEL_EMIT_H
 #define ZEN_MODEL_EMIT_H
 
+#include "hooks.h"
+
 static uint32_t zen_classify(DisasContext *s, X86DecodedInsn *decode)
 {
 	X86GenFunc gen = decode->e.gen;
@@ -34,6 +36,19 @@ static void zen_emit_unusual_access(DisasContext *s, X86DecodedInsn *decode)
 			prefetch ? ZEN_LOAD | ZEN_PREFETCH : ZEN_LOAD | ZEN_STORE | ZEN_LOCKED);
 }
 
+static void zen_emit_meter(DisasContext *s)
+{
+	uint64_t *count = zen_meter_count(cpu_env(tcg_ctx->cpu), s->base.pc_next);
+	TCGv_i64 value;
+
+	if (!count)
+		return;
+	value = tcg_temp_new_i64();
+	tcg_gen_ld_i64(value, tcg_constant_ptr(count), 0);
+	tcg_gen_addi_i64(value, value, 1);
+	tcg_gen_st_i64(value, tcg_constant_ptr(count), 0);
+}
+
 /* Called for each instruction, once it is decoded and before it has any effect. */
 static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 {
@@ -42,6 +57,8 @@ static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 	TCGLabel *not_due;
 	TCGv_i64 left;
 
+	if (mode == ZEN_KERNEL)
+		zen_emit_meter(s);
 	if (!(s->flags & HF_ZEN_COUNT_MASK))
 		return;
 

@@ -17,4 +17,7 @@ bool zen_rdpmc(CPUX86State *env, uintptr_t host_pc);
 bool zen_apic_read(CPUX86State *env, int index, uint64_t *value);
 bool zen_apic_write(CPUX86State *env, int index, uint64_t value);
 
+/* Where to count the kernel instruction at @address, or NULL without a meter. */
+uint64_t *zen_meter_count(CPUX86State *env, uint64_t address);
+
 #endif

@@ -7,6 +7,7 @@ i386_system_ss.add(files(
   'ibs.c',
   'ibs-sample.c',
   'interrupt.c',
+  'meter.c',
   'topology.c',
   'uncore.c',
 ))

@@ -45,6 +45,9 @@ struct zen_machine {
 	/* A UMC ignores writes to its counts while all its counters are off, as reported of Zen 4. */
 	bool umc_sleeps;
 	struct zen_uncore *uncore;
+
+	char *meter_path;
+	struct zen_meter *meter;
 };
 
 struct zen_counter {
@@ -121,6 +124,12 @@ void zen_due_in(struct zen_cpu *cpu, int64_t instructions, bool kernel, bool use
 void zen_raise_counter_interrupt(struct zen_cpu *cpu);
 void zen_raise_extended_interrupt(struct zen_cpu *cpu, unsigned int entry);
 void zen_reset_interrupts(struct zen_cpu *cpu);
+
+/* meter.c */
+bool zen_meter_open(struct zen_machine *machine, Error **errp);
+void zen_meter_access(struct zen_cpu *cpu);
+/* Returns whether @msr is the meter's. */
+bool zen_meter_mark(struct zen_cpu *cpu, uint32_t msr, uint64_t mark);
 
 /* topology.c */
 void zen_topology_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs);
