@@ -23,10 +23,14 @@ check_disk_space() {
 		problem "$CACHE has $((free_kib >> 20)) GiB free and this build needs $needed_gib: make room, or set ZENPMU_CACHE="
 }
 
-# plan_build NEEDS_GROUP...: notes every problem that can be seen without compiling.
-plan_build() {
+check_cache_path() {
 	[[ $CACHE =~ ^[A-Za-z0-9/._+-]+$ ]] ||
 		die "Kbuild cannot take the cache path '$CACHE'" "Set ZENPMU_CACHE= to a path of letters, digits and ._+- only."
+}
+
+# plan_build NEEDS_GROUP...: notes every problem that can be seen without compiling.
+plan_build() {
+	check_cache_path
 	plan_stage
 	compiler=${CC:-gcc}
 	check_needs "$@"
@@ -51,9 +55,9 @@ plan_build() {
 # step OBJECTS ARGUMENT...
 step() {
 	# The object directory is a child of the source, so all paths are relative and ccache can
-	# serve one tree with the objects of another.
+	# serve one tree with the objects of another. Its depend mode spares a miss the preprocessor.
 	(cd "$STAGE" && OBJECTS=$1 LOCALVERSION=$localversion JOBS=$JOBS CC=$(with_ccache "$compiler") \
-	CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 "$STEPS" "${@:2}")
+	CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 "$STEPS" "${@:2}")
 }
 
 write_config() {
@@ -67,6 +71,11 @@ write_config() {
 	step "$1" make olddefconfig
 }
 
+configure_kernel() {
+	logged "configuring Linux $kernel_version" "$WORK/config.log" write_config "$1"
+	check_final_config "$STAGE/$1/.config"
+}
+
 compile_kernel() {
 	local objects=zenpmu-own-config release
 	if is_built_in_config; then
@@ -74,8 +83,7 @@ compile_kernel() {
 		# Some trees build a vendor module whatever the config, and it needs what the guest lacks.
 		local -x KBUILD_MODPOST_WARN=1
 	fi
-	logged "configuring Linux $kernel_version" "$WORK/config.log" write_config "$objects"
-	check_final_config "$STAGE/$objects/.config"
+	configure_kernel "$objects"
 	step "$objects" make -s syncconfig
 	release=$(step "$objects" make -s kernelrelease)
 	[[ $release =~ ^[A-Za-z0-9._+-]{1,$RELEASE_LIMIT}$ ]] ||
