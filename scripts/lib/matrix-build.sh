@@ -8,7 +8,8 @@ compiler=gcc
 DISTRIBUTION_CONFIG=${CONFIG:-}
 ZEN=PERF_EVENTS_AMD_ZEN
 
-# What each variant changes in the guest's config. Those that need a whole new build come last.
+# What each variant changes in the guest's config. Those that need a whole new build come last,
+# and leave out what is large and has nothing to do with us.
 VARIANTS=(
 	"uncore as a module|PERF_EVENTS_AMD_UNCORE=m"
 	"uncore built in|PERF_EVENTS_AMD_UNCORE=y"
@@ -18,12 +19,12 @@ VARIANTS=(
 	"uncore off|${ZEN}_UNCORE=n"
 	"all off|${ZEN}_EVENT_MAP=n ${ZEN}_IBS=n ${ZEN}_UNCORE=n"
 	"no AMD support|CPU_SUP_INTEL=y CPU_SUP_HYGON=n CPU_SUP_AMD=n"
-	"no SMP|SMP=n"
-	"32-bit|64BIT=n"
+	"no SMP|SMP=n ACPI=n BLOCK=n TTY=n"
+	"32-bit|64BIT=n ACPI=n BLOCK=n TTY=n"
 )
 
 check_build_needs() {
-	[[ $CACHE =~ ^[A-Za-z0-9/._+-]+$ ]] || problem "Kbuild cannot take the cache path '$CACHE': set ZENPMU_CACHE="
+	check_cache_path
 	check_needs build matrix
 	[[ -z $DISTRIBUTION_CONFIG ]] || CONFIG=$DISTRIBUTION_CONFIG read_config
 }
@@ -76,18 +77,20 @@ configure() {
 	done
 }
 
-# without_warnings COMMAND...: compilers and sparse only warn.
-without_warnings() {
-	"$@" 2>&1 | tee "$SCRATCH/output"
-	! grep -iE '(^|: )(warning|error):' "$SCRATCH/output" >"$SCRATCH/warnings" ||
-		die "there were warnings" "$(<"$SCRATCH/warnings")"
+# Stock sources that the series leaves alone have their own warnings at W=1. Headers always count.
+our_warnings() {
+	paths_in "${series[@]}" | awk 'NR == FNR { touched["../" $0]; next }
+		{ split($0, place, ":") }
+		tolower($0) ~ /(^|: )(warning|error):/ && (place[1] in touched || place[1] !~ /^\.\.\/.*\.[cy]$/)' - "$1"
 }
 
-# compile_drivers OBJECTS [MAKE_ARGUMENT...]
+# compile_drivers OBJECTS [MAKE_ARGUMENT...]: compilers and sparse only warn.
 compile_drivers() {
 	step "$1" make -s prepare
 	rm -rf "${STAGE:?}/$1/$AMD"
-	without_warnings step "$1" make W=1 "${@:2}" "$AMD/"
+	step "$1" make W=1 "${@:2}" "$AMD/" 2>&1 | tee "$SCRATCH/output"
+	our_warnings "$SCRATCH/output" >"$SCRATCH/warnings"
+	[[ ! -s $SCRATCH/warnings ]] || die "there were warnings" "$(<"$SCRATCH/warnings")"
 }
 
 # With the options at their defaults, no file of ours may have been left out.
