@@ -24,6 +24,7 @@ verifies() {
 	export HOME=$BATS_TEST_TMPDIR MAKEFLAGS=-j$(($(nproc) + 1))
 	make -s tinyconfig
 	cat "$PROJECT/scripts/configs/guest.config" >>.config
+	! grep -q kfree_skb lib/kobject_uevent.c || cat "$PROJECT/scripts/configs/guest-net.config" >>.config
 	make -s olddefconfig
 	run ! grep AMD_ZEN .config
 
