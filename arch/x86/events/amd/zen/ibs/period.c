@@ -33,9 +33,9 @@ u64 zen_ibs_next_round(struct perf_event *event)
 		hw->last_period = left;
 		local64_set(&hw->period_left, left);
 	}
-	/* Leave enough for the last round. */
+	/* The last round must be long: a short one would sample the handler that began it. */
 	if (left > longest)
-		left = min(left - shortest, longest);
+		left = min(left - longest, longest);
 	return ctl_for_period(unit, max(left, shortest));
 }
 
