@@ -32,6 +32,7 @@ probe_adaptive_rate() { echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent; }
 probe_verify() { zenpmu-verify A2 A3 A4 A5 A6 A7 A8; }
 probe_a3_as_user() { as_user perf test 'AMD IBS software'; }
 probe_hint() { perf record -o /tmp/perf.data -e ibs_op//u true; }
+probe_no_hint() { perf record -o /tmp/perf.data -e ibs_op/ldlat=50/u true; }
 
 probe_ibs_files() {
 	cd "$PMUS" && grep . ibs_*/{caps,format}/* | sort
@@ -53,6 +54,7 @@ probe_op_cycles() { ibs spin ibs_op period=60000 steps=2000000; }
 probe_config_period() { ibs spin ibs_op config=0x180100 steps=20000000 fork=1; }
 probe_fetch_period() { ibs spin ibs_fetch period=20000 sample=raw steps=2000000; }
 probe_long_period() { ibs spin ibs_fetch period=2097136 steps=22000000; }
+probe_just_too_long() { ibs spin ibs_fetch period=1048576 steps=10000000; }
 probe_frequency() { ibs spin ibs_op freq=2000 steps=50000000; }
 probe_precise() { ibs spin cpu type=0 config=0 precise=2 period=60000 sample=raw steps=2000000; }
 probe_memory() { ibs chase ibs_op $OPS period=3008 sample=raw,addr,phys,source,weight steps=600000; }

@@ -26,6 +26,10 @@ static inline int amd_ibs__swfilt_hint(struct evsel *evsel, int err, char *msg, 
 	pmu = evsel__find_pmu(evsel);
 	if (!pmu || !strstarts(pmu->name, "ibs_"))
 		return 0;
+	/* No file announces the hardware's own filter, but it came with these. */
+	if (perf_pmu__scan_file(pmu, "caps/strmst", "%u", &bit) == 1 ||
+	    perf_pmu__scan_file(pmu, "caps/fetchlat", "%u", &bit) == 1)
+		return 0;
 	if (perf_pmu__scan_file(pmu, "format/swfilt", "config2:%u", &bit) != 1 || bit >= 64 ||
 	    (attr->config2 >> bit & 1))
 		return 0;
