@@ -17,7 +17,7 @@ MODULE_PARM_DESC(update_interval, "Milliseconds between reads of running counter
 #endif
 
 /* A macro, since the tree's own parameter is declared further down. */
-#define zen_uncore_init() zen_uncore_start(update_interval)
+#define zen_uncore_init() zen_uncore_load(update_interval)
 
 #else
 

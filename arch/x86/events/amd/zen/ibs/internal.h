@@ -67,7 +67,8 @@ static inline struct zen_ibs_unit *zen_ibs_unit_of(struct perf_event *event)
 
 static inline bool zen_ibs_rip_is_valid(const struct zen_ibs_unit *unit, const u64 *regs)
 {
-	return !(unit->is_op && zen_ibs_has(CAP_RIP_INVALID) && regs[REG_DATA] & DATA_RIP_INVALID);
+	return !(unit->is_op && zen_ibs_has(IBS_CAP_RIP_INVALID) &&
+		 regs[REG_DATA] & DATA_RIP_INVALID);
 }
 
 /* memory.c */

@@ -13,7 +13,7 @@ enum source {
 	SLOW_DIMM = 6,
 	DEVICE = 7,
 	EXTENSION_MEMORY = 8,
-	/* Without CAP_ZEN4_EXTENSIONS, which only a hypervisor would take from these parts. */
+	/* Without IBS_CAP_ZEN4_EXTENSIONS, which only a hypervisor would take from these parts. */
 	NARROW_NODE_CACHE = 2,
 	NARROW_REMOTE_CACHE = 4,
 };
@@ -35,7 +35,7 @@ static unsigned int source_of(u64 data2)
 {
 	unsigned int source = FIELD_GET(DATA2_SOURCE_LOW, data2);
 
-	if (zen_ibs_has(CAP_ZEN4_EXTENSIONS))
+	if (zen_ibs_has(IBS_CAP_ZEN4_EXTENSIONS))
 		source |= FIELD_GET(DATA2_SOURCE_HIGH, data2) << DATA2_SOURCE_HIGH_SHIFT;
 	return source;
 }
@@ -46,7 +46,7 @@ static u64 cache_level(unsigned int source)
 	u64 far = hit(PERF_MEM_LVL_REM_CCE2, PERF_MEM_LVLNUM_ANY_CACHE) | remote(PERF_MEM_HOPS_1);
 	u64 near = hit(PERF_MEM_LVL_REM_CCE1, PERF_MEM_LVLNUM_ANY_CACHE);
 
-	if (!zen_ibs_has(CAP_ZEN4_EXTENSIONS)) {
+	if (!zen_ibs_has(IBS_CAP_ZEN4_EXTENSIONS)) {
 		if (source == NARROW_NODE_CACHE)
 			return near | PERF_MEM_S(LVL, L3) | PERF_MEM_S(HOPS, 0);
 		return source == NARROW_REMOTE_CACHE ? far : 0;
@@ -69,7 +69,7 @@ static u64 source_level(u64 data2)
 				      PERF_MEM_LVLNUM_RAM);
 	if (source == DEVICE)
 		return hit(PERF_MEM_LVL_IO, PERF_MEM_LVLNUM_IO);
-	if (source == SLOW_DIMM && zen_ibs_has(CAP_ZEN4_EXTENSIONS))
+	if (source == SLOW_DIMM && zen_ibs_has(IBS_CAP_ZEN4_EXTENSIONS))
 		return distance | hit(0, PERF_MEM_LVLNUM_PMEM);
 	if (source == EXTENSION_MEMORY)
 		return distance | hit(0, PERF_MEM_LVLNUM_CXL);
@@ -105,7 +105,7 @@ static u64 snoop(u64 data2, u64 data3, u64 at_level)
 
 static u64 translation(u64 data3)
 {
-	u64 needed = zen_ibs_has(CAP_PAGE_SIZE) ? ADDRESSES_VALID : DATA3_LINEAR_VALID;
+	u64 needed = zen_ibs_has(IBS_CAP_PAGE_SIZE) ? ADDRESSES_VALID : DATA3_LINEAR_VALID;
 
 	if ((data3 & needed) != needed)
 		return PERF_MEM_S(TLB, NA);

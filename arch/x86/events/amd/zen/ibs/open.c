@@ -23,7 +23,7 @@ static bool group_uses_unit(struct perf_event *event)
 
 static int check_excludes(const struct perf_event_attr *attr)
 {
-	bool can_filter = attr->config2 & CONFIG2_SWFILT || zen_ibs_has(CAP_BIT63_FILTER);
+	bool can_filter = attr->config2 & CONFIG2_SWFILT || zen_ibs_has(IBS_CAP_BIT63_FILTER);
 
 	if (attr->exclude_host || attr->exclude_guest || attr->exclude_idle)
 		return -EINVAL;
@@ -65,7 +65,7 @@ static int set_op_filters(struct perf_event *event)
 	u64 config1 = event->attr.config1;
 	unsigned int ldlat = FIELD_GET(CONFIG1_LDLAT, config1);
 
-	if (ldlat && zen_ibs_has(CAP_LOAD_LATENCY)) {
+	if (ldlat && zen_ibs_has(IBS_CAP_LOAD_LATENCY)) {
 		if (ldlat < LATENCY_STEP || ldlat > MAX_LDLAT)
 			return -EINVAL;
 		event->hw.config |= OP_CTL_LATENCY_ENABLE;
@@ -75,7 +75,7 @@ static int set_op_filters(struct perf_event *event)
 			event->hw.config |= OP_CTL_L3_MISS_ONLY;
 		zen_ibs_min_latency(event) = ldlat + 1;
 	}
-	if (config1 & CONFIG1_STRMST && zen_ibs_has(CAP_STREAMING_REMOTE))
+	if (config1 & CONFIG1_STRMST && zen_ibs_has(IBS_CAP_STREAMING_REMOTE))
 		zen_ibs_ctl2(event) |= OP_CTL2_STREAMING_ONLY;
 	return 0;
 }
@@ -84,7 +84,7 @@ static int set_fetch_filters(struct perf_event *event)
 {
 	unsigned int fetchlat = FIELD_GET(CONFIG1_FETCHLAT, event->attr.config1);
 
-	if (!fetchlat || !zen_ibs_has(CAP_FETCH_LATENCY))
+	if (!fetchlat || !zen_ibs_has(IBS_CAP_FETCH_LATENCY))
 		return 0;
 	if (fetchlat < LATENCY_STEP || fetchlat > MAX_FETCHLAT)
 		return -EINVAL;
@@ -96,7 +96,7 @@ static int set_fetch_filters(struct perf_event *event)
 /* This only saves interrupts; privacy.c checks every sample all the same. */
 static void set_mode_filter(struct perf_event *event, const struct zen_ibs_unit *unit)
 {
-	if (!zen_ibs_has(CAP_BIT63_FILTER))
+	if (!zen_ibs_has(IBS_CAP_BIT63_FILTER))
 		return;
 	if (event->attr.exclude_kernel)
 		zen_ibs_ctl2(event) |= unit->is_op ? OP_CTL2_DROP_KERNEL : FETCH_CTL2_DROP_KERNEL;

@@ -45,9 +45,9 @@ static u64 counted(const struct zen_ibs_unit *unit, u64 ctl)
 		return FIELD_GET(FETCH_CTL_COUNT, ctl) * PERIOD_STEP;
 	if (ctl & OP_CTL_VALID)
 		return zen_ibs_period_in(unit, ctl);
-	if (!zen_ibs_has(CAP_COUNT_READABLE))
+	if (!zen_ibs_has(IBS_CAP_COUNT_READABLE))
 		return 0;
-	if (!zen_ibs_has(CAP_WIDE_COUNT))
+	if (!zen_ibs_has(IBS_CAP_WIDE_COUNT))
 		ctl &= ~OP_CTL_COUNT_HIGH;
 	return FIELD_GET(OP_CTL_COUNT, ctl);
 }

@@ -45,19 +45,19 @@ static void __init apply_caps(void)
 	zen_ibs_caps = get_ibs_caps();
 	/* A 32-bit kernel's addresses do not have bit 63. */
 	if (!IS_ENABLED(CONFIG_X86_64))
-		zen_ibs_caps &= ~CAP_BIT63_FILTER;
+		zen_ibs_caps &= ~IBS_CAP_BIT63_FILTER;
 
-	if (zen_ibs_has(CAP_WIDE_COUNT))
+	if (zen_ibs_has(IBS_CAP_WIDE_COUNT))
 		op_unit.ctl_period |= OP_CTL_PERIOD_HIGH;
-	if (zen_ibs_has(CAP_COUNT_OPS))
+	if (zen_ibs_has(IBS_CAP_COUNT_OPS))
 		op_unit.config_flags |= OP_CTL_COUNT_OPS;
-	if (zen_ibs_has(CAP_ZEN4_EXTENSIONS)) {
+	if (zen_ibs_has(IBS_CAP_ZEN4_EXTENSIONS)) {
 		op_unit.config_flags |= OP_CTL_L3_MISS_ONLY;
 		fetch_unit.config_flags |= FETCH_CTL_L3_MISS_ONLY;
 	}
-	if (zen_ibs_has(CAP_DISABLE | CAP_BIT63_FILTER | CAP_STREAMING_REMOTE))
+	if (zen_ibs_has(IBS_CAP_DISABLE | IBS_CAP_BIT63_FILTER | IBS_CAP_STREAMING_REMOTE))
 		op_unit.ctl2_msr = ZEN_MSR_OP_CTL2;
-	if (zen_ibs_has(CAP_DISABLE | CAP_BIT63_FILTER | CAP_FETCH_LATENCY))
+	if (zen_ibs_has(IBS_CAP_DISABLE | IBS_CAP_BIT63_FILTER | IBS_CAP_FETCH_LATENCY))
 		fetch_unit.ctl2_msr = ZEN_MSR_FETCH_CTL2;
 }
 

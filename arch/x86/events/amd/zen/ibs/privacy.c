@@ -50,7 +50,7 @@ static bool shows_kernel_data(u64 sample_type, const u64 *regs)
 
 static bool shows_kernel_target(u64 sample_type, const u64 *regs)
 {
-	return sample_type & PERF_SAMPLE_RAW && zen_ibs_has(CAP_BRANCH_TARGET) &&
+	return sample_type & PERF_SAMPLE_RAW && zen_ibs_has(IBS_CAP_BRANCH_TARGET) &&
 	       regs[REG_DATA] & DATA_BRANCH_RETIRED && kernel_ip(regs[REG_BRANCH_TARGET]);
 }
 
@@ -78,7 +78,7 @@ static void hide_stale_addresses(const struct zen_ibs_unit *unit, u64 *regs)
 		regs[REG_RIP] = 0;
 	if (!(regs[REG_DATA3] & DATA3_LINEAR_VALID))
 		regs[REG_LINEAR] = 0;
-	if (zen_ibs_has(CAP_BRANCH_TARGET) && !(regs[REG_DATA] & DATA_BRANCH_RETIRED))
+	if (zen_ibs_has(IBS_CAP_BRANCH_TARGET) && !(regs[REG_DATA] & DATA_BRANCH_RETIRED))
 		regs[REG_BRANCH_TARGET] = 0;
 }
 

@@ -10,20 +10,20 @@
 #include <linux/bits.h>
 
 /* CPUID 8000_001Bh EAX */
-#define CAP_COUNT_READABLE BIT(3)
-#define CAP_COUNT_OPS BIT(4)
-#define CAP_BRANCH_TARGET BIT(5)
-#define CAP_WIDE_COUNT BIT(6)
-#define CAP_RIP_INVALID BIT(7)
-#define CAP_FETCH_EXTENDED BIT(9)
-#define CAP_DATA4 BIT(10)
-#define CAP_ZEN4_EXTENSIONS BIT(11)
-#define CAP_LOAD_LATENCY BIT(12)
-#define CAP_DISABLE BIT(13)
-#define CAP_FETCH_LATENCY BIT(14)
-#define CAP_BIT63_FILTER BIT(15)
-#define CAP_STREAMING_REMOTE BIT(16)
-#define CAP_PAGE_SIZE BIT(19)
+#define IBS_CAP_COUNT_READABLE BIT(3)
+#define IBS_CAP_COUNT_OPS BIT(4)
+#define IBS_CAP_BRANCH_TARGET BIT(5)
+#define IBS_CAP_WIDE_COUNT BIT(6)
+#define IBS_CAP_RIP_INVALID BIT(7)
+#define IBS_CAP_FETCH_EXTENDED BIT(9)
+#define IBS_CAP_DATA4 BIT(10)
+#define IBS_CAP_ZEN4_EXTENSIONS BIT(11)
+#define IBS_CAP_LOAD_LATENCY BIT(12)
+#define IBS_CAP_DISABLE BIT(13)
+#define IBS_CAP_FETCH_LATENCY BIT(14)
+#define IBS_CAP_BIT63_FILTER BIT(15)
+#define IBS_CAP_STREAMING_REMOTE BIT(16)
+#define IBS_CAP_PAGE_SIZE BIT(19)
 
 /* Each unit has a run of registers from its CTL on; they are numbered as in a raw sample. */
 enum { REG_CTL, REG_RIP };

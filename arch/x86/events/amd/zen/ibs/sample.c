@@ -21,7 +21,7 @@ static unsigned int regs_needed(struct perf_event *event, const struct zen_ibs_u
 		return type & PERF_SAMPLE_RAW ? FETCH_REGS : REG_RIP + 1;
 	if (type & (PERF_SAMPLE_RAW | MEMORY_SAMPLE_TYPES) || zen_ibs_min_latency(event))
 		return OP_REGS;
-	return zen_ibs_has(CAP_RIP_INVALID) ? REG_DATA + 1 : REG_RIP + 1;
+	return zen_ibs_has(IBS_CAP_RIP_INVALID) ? REG_DATA + 1 : REG_RIP + 1;
 }
 
 static void read_sample(struct perf_event *event, struct zen_ibs_sample *sample)
@@ -34,11 +34,11 @@ static void read_sample(struct perf_event *event, struct zen_ibs_sample *sample)
 	if (!(event->attr.sample_type & PERF_SAMPLE_RAW))
 		return;
 
-	if (unit->is_op && zen_ibs_has(CAP_BRANCH_TARGET))
+	if (unit->is_op && zen_ibs_has(IBS_CAP_BRANCH_TARGET))
 		read_one(sample, ZEN_MSR_BRANCH_TARGET);
-	if (unit->is_op && zen_ibs_has(CAP_DATA4))
+	if (unit->is_op && zen_ibs_has(IBS_CAP_DATA4))
 		read_one(sample, ZEN_MSR_OP_DATA4);
-	if (!unit->is_op && zen_ibs_has(CAP_FETCH_EXTENDED))
+	if (!unit->is_op && zen_ibs_has(IBS_CAP_FETCH_EXTENDED))
 		read_one(sample, ZEN_MSR_FETCH_EXTENDED);
 }
 

@@ -29,32 +29,32 @@ static umode_t mode_if_capable(struct kobject *kobj, struct attribute *attr, int
 static struct attribute *fetch_formats[] = {
 	GATED_FILE(swfilt, "config2:0", 0),
 	GATED_FILE(rand_en, "config:57", 0),
-	GATED_FILE(l3missonly, "config:59", CAP_ZEN4_EXTENSIONS),
-	GATED_FILE(fetchlat, "config1:0-10", CAP_FETCH_LATENCY),
+	GATED_FILE(l3missonly, "config:59", IBS_CAP_ZEN4_EXTENSIONS),
+	GATED_FILE(fetchlat, "config1:0-10", IBS_CAP_FETCH_LATENCY),
 	NULL,
 };
 
 static struct attribute *fetch_caps[] = {
-	GATED_FILE(zen4_ibs_extensions, "1", CAP_ZEN4_EXTENSIONS),
-	GATED_FILE(fetchlat, "1", CAP_FETCH_LATENCY),
+	GATED_FILE(zen4_ibs_extensions, "1", IBS_CAP_ZEN4_EXTENSIONS),
+	GATED_FILE(fetchlat, "1", IBS_CAP_FETCH_LATENCY),
 	NULL,
 };
 
 static struct attribute *op_formats[] = {
 	GATED_FILE(swfilt, "config2:0", 0),
-	GATED_FILE(cnt_ctl, "config:19", CAP_COUNT_OPS),
-	GATED_FILE(l3missonly, "config:16", CAP_ZEN4_EXTENSIONS),
-	GATED_FILE(ldlat, "config1:0-11", CAP_LOAD_LATENCY),
-	GATED_FILE(strmst, "config1:12", CAP_STREAMING_REMOTE),
+	GATED_FILE(cnt_ctl, "config:19", IBS_CAP_COUNT_OPS),
+	GATED_FILE(l3missonly, "config:16", IBS_CAP_ZEN4_EXTENSIONS),
+	GATED_FILE(ldlat, "config1:0-11", IBS_CAP_LOAD_LATENCY),
+	GATED_FILE(strmst, "config1:12", IBS_CAP_STREAMING_REMOTE),
 	NULL,
 };
 
 static struct attribute *op_caps[] = {
-	GATED_FILE(zen4_ibs_extensions, "1", CAP_ZEN4_EXTENSIONS),
-	GATED_FILE(ldlat, "1", CAP_LOAD_LATENCY),
-	GATED_FILE(strmst, "1", CAP_STREAMING_REMOTE),
-	GATED_FILE(rmtsocket, "1", CAP_STREAMING_REMOTE),
-	GATED_FILE(dtlb_pgsize, "1", CAP_PAGE_SIZE),
+	GATED_FILE(zen4_ibs_extensions, "1", IBS_CAP_ZEN4_EXTENSIONS),
+	GATED_FILE(ldlat, "1", IBS_CAP_LOAD_LATENCY),
+	GATED_FILE(strmst, "1", IBS_CAP_STREAMING_REMOTE),
+	GATED_FILE(rmtsocket, "1", IBS_CAP_STREAMING_REMOTE),
+	GATED_FILE(dtlb_pgsize, "1", IBS_CAP_PAGE_SIZE),
 	NULL,
 };
 

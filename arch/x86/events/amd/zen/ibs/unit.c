@@ -35,7 +35,7 @@ static u64 read_ctl(const struct zen_ibs_unit *unit)
 
 static void set_disable_bit(const struct zen_ibs_unit *unit)
 {
-	if (zen_ibs_has(CAP_DISABLE))
+	if (zen_ibs_has(IBS_CAP_DISABLE))
 		wrmsrl(unit->ctl2_msr, CTL2_DISABLE);
 }
 
@@ -72,7 +72,7 @@ static void launch(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
 {
 	u64 ctl = next_ctl(unit, cpu->event);
 
-	if (zen_ibs_has(CAP_DISABLE)) {
+	if (zen_ibs_has(IBS_CAP_DISABLE)) {
 		outwait_late_nmi(unit, cpu);
 		wrmsrl(unit->ctl_msr, ctl);
 		set_bit(RUNNING, &cpu->state);
@@ -140,7 +140,7 @@ void zen_ibs_stop(struct perf_event *event, int flags)
 
 	if (test_bit(IN_HANDLER, &cpu->state))
 		clear_bit(RUNNING, &cpu->state);
-	else if (zen_ibs_has(CAP_DISABLE))
+	else if (zen_ibs_has(IBS_CAP_DISABLE))
 		halt_by_disable_bit(unit, cpu);
 	else
 		halt_by_enable_bit(unit, cpu);
@@ -173,12 +173,12 @@ static void rearm(const struct zen_ibs_unit *unit, struct perf_event *event, u64
 	u64 ctl = next_ctl(unit, event);
 
 	/* The hardware's random start keeps a loop from being sampled at one place only. */
-	if (unit->is_op && ctl & OP_CTL_COUNT_OPS && zen_ibs_has(CAP_COUNT_READABLE))
+	if (unit->is_op && ctl & OP_CTL_COUNT_OPS && zen_ibs_has(IBS_CAP_COUNT_READABLE))
 		ctl |= old_ctl & OP_CTL_COUNT_RANDOM;
 
 	set_disable_bit(unit);
 	wrmsrl(unit->ctl_msr, ctl);
-	if (zen_ibs_has(CAP_DISABLE))
+	if (zen_ibs_has(IBS_CAP_DISABLE))
 		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(event));
 }
 

@@ -43,7 +43,7 @@ static u64 take_difference(struct perf_event *event)
 }
 
 /* BPF may read from an NMI. If that meets an update in progress, the old count has to do. */
-static void update(struct perf_event *event)
+static void zen_uncore_update(struct perf_event *event)
 {
 	struct zen_uncore_domain *domain = domain_of(event);
 
@@ -63,7 +63,7 @@ static enum hrtimer_restart update_domain(struct hrtimer *timer)
 
 	for (counter = 0; counter < ARRAY_SIZE(domain->events); counter++) {
 		if (domain->events[counter])
-			update(domain->events[counter]);
+			zen_uncore_update(domain->events[counter]);
 	}
 	hrtimer_forward_now(timer, zen_uncore_interval);
 	return HRTIMER_RESTART;
@@ -79,7 +79,7 @@ void zen_uncore_init_timer(struct zen_uncore_domain *domain)
  * The starting value is read instead of written, and only once the counter is
  * enabled: a UMC is reported to ignore writes while all its counters are off.
  */
-static void start(struct perf_event *event, int flags)
+static void zen_uncore_start(struct perf_event *event, int flags)
 {
 	struct zen_uncore_domain *domain = domain_of(event);
 
@@ -96,14 +96,14 @@ static void start(struct perf_event *event, int flags)
 	perf_event_update_userpage(event);
 }
 
-static void stop(struct perf_event *event, int flags)
+static void zen_uncore_stop(struct perf_event *event, int flags)
 {
 	struct zen_uncore_domain *domain = domain_of(event);
 
 	if (event->hw.state & PERF_HES_STOPPED)
 		return;
 
-	update(event);
+	zen_uncore_update(event);
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	wrmsrl(event->hw.config_base, event->hw.config);
 
@@ -122,7 +122,7 @@ static bool claim(struct zen_uncore_domain *domain)
 	return READ_ONCE(domain->user) == cpu || cmpxchg(&domain->user, -1, cpu) == -1;
 }
 
-static int add(struct perf_event *event, int flags)
+static int zen_uncore_add(struct perf_event *event, int flags)
 {
 	struct zen_uncore_pmu *pmu = to_zen_uncore_pmu(event->pmu);
 	struct zen_uncore_domain *domain = domain_of(event);
@@ -144,15 +144,15 @@ static int add(struct perf_event *event, int flags)
 	domain->events[counter] = event;
 
 	if (flags & PERF_EF_START)
-		start(event, PERF_EF_RELOAD);
+		zen_uncore_start(event, PERF_EF_RELOAD);
 	return 0;
 }
 
-static void del(struct perf_event *event, int flags)
+static void zen_uncore_del(struct perf_event *event, int flags)
 {
 	struct zen_uncore_domain *domain = domain_of(event);
 
-	stop(event, PERF_EF_UPDATE);
+	zen_uncore_stop(event, PERF_EF_UPDATE);
 	domain->events[event->hw.idx] = NULL;
 	if (!memchr_inv(domain->events, 0, sizeof(domain->events))) {
 		/* Pairs with the cmpxchg() in claim(). */
@@ -174,7 +174,7 @@ static unsigned int group_size(struct perf_event *event)
 	return size;
 }
 
-static int event_init(struct perf_event *event)
+static int zen_uncore_event_init(struct perf_event *event)
 {
 	struct zen_uncore_pmu *pmu = to_zen_uncore_pmu(event->pmu);
 	const struct zen_uncore_unit *unit = pmu->unit;
@@ -206,10 +206,10 @@ void zen_uncore_set_operations(struct pmu *pmu)
 {
 	pmu->task_ctx_nr = perf_invalid_context;
 	pmu->capabilities = PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT;
-	pmu->event_init = event_init;
-	pmu->add = add;
-	pmu->del = del;
-	pmu->start = start;
-	pmu->stop = stop;
-	pmu->read = update;
+	pmu->event_init = zen_uncore_event_init;
+	pmu->add = zen_uncore_add;
+	pmu->del = zen_uncore_del;
+	pmu->start = zen_uncore_start;
+	pmu->stop = zen_uncore_stop;
+	pmu->read = zen_uncore_update;
 }

@@ -186,7 +186,7 @@ static int __init bring_up(void)
 }
 
 /* A machine with no units at all, such as most guests, is no error. */
-int __init zen_uncore_start(unsigned int update_interval_ms)
+int __init zen_uncore_load(unsigned int update_interval_ms)
 {
 	int err;
 

@@ -5,7 +5,7 @@
 #include <linux/types.h>
 
 bool zen_uncore_takes_over(void);
-int zen_uncore_start(unsigned int update_interval_ms);
+int zen_uncore_load(unsigned int update_interval_ms);
 void zen_uncore_exit(void);
 
 #endif
