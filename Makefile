@@ -12,6 +12,7 @@ $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $
 MAKEOVERRIDES :=
 
 SCRIPTS := status apply revert export refresh rpm deb dist perf tools kabi install promote rollback mainline-changes
+BENCHES ?= ibs stat dump drivers build
 
 .PHONY: all help setup $(SCRIPTS) vm verify test test-full lint matrix bench clean
 
@@ -65,9 +66,9 @@ matrix: ## try the series on the releases in KERNEL=, a git history of 6.6.y
 	@scripts/setup base build extra vm matrix
 	@scripts/matrix
 
-bench: ## measure the speed goals, and fail on a miss
-	@scripts/setup base build extra vm test
-	@missed=0; for bench in tests/bench/*; do $$bench || missed=1; done; exit $$missed
+bench: ## measure the speed goals, and fail on a miss; BENCHES= picks some
+	@scripts/setup base build rpm extra vm test
+	@missed=0; for bench in $(BENCHES); do tests/bench/$$bench || missed=1; done; exit $$missed
 
 clean: ## remove build/; the cache stays
 	rm -rf build
