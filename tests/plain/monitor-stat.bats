@@ -219,6 +219,18 @@ report() {
 	says '^At '
 }
 
+@test "a hangup reaches the command where the monitor leads the session, as under ssh -t" {
+	run -129 env --default-signal python3 - "$MONITOR" stat -o table sh -c 'echo; exec sleep 10' <<-'EOF'
+		import os, pty, sys
+		pid, terminal = pty.fork()
+		if not pid: os.execv(sys.argv[1], sys.argv[1:])
+		os.read(terminal, 1)
+		os.close(terminal)
+		sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+	EOF
+	grep '^At ' table
+}
+
 @test "bad usage is refused before a file is touched" {
 	echo kept >file
 	for arguments in '-I 9' '-I 1.5' '-I 99999999999999999999' '-n 0' '-f xml' '-n 1 true' --what; do

@@ -134,8 +134,8 @@ static bool wait_until(struct run *run, int64_t deadline_ns)
 		if (info.si_signo != SIGCHLD) {
 			if (!run->child)
 				return false;
-			/* What the terminal sent has reached the command already. */
-			if (info.si_code != SI_KERNEL)
+			/* Ctrl-C has reached the command already. A hangup may go to us alone. */
+			if (info.si_signo != SIGINT || info.si_code != SI_KERNEL)
 				kill(run->child, info.si_signo);
 		} else if (run->child && waitpid(run->child, &status, WNOHANG) > 0) {
 			run->status = WIFEXITED(status) ? WEXITSTATUS(status)
