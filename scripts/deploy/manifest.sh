@@ -26,16 +26,17 @@ pick_file() {
 
 # Sets $release, $config_name, and each $*_file that is sound.
 read_manifest() {
-	local manifest=$PACKAGES/manifest.json rows row
+	local manifest=$PACKAGES/manifest.json format rows row
 	[[ -f $manifest ]] || die "$manifest is missing" "Name the directory that 'make $PACKAGE_SUFFIX' filled, or a copy of it."
-	jq -r '(.format, .release, .config | @text), (.sha256 | to_entries[] | "\(.value) \(.key)")' "$manifest" \
-		>"$SCRATCH/manifest" || die "$manifest is damaged"
+	format=$(jq -ner input.format "$manifest") || die "$manifest is empty or damaged: copy it again"
+	[[ $format == "$MANIFEST_FORMAT" ]] || die "$manifest has format $format, and this zenpmu reads $MANIFEST_FORMAT"
+	jq -r '(.release, .config | @text), (.sha256 | to_entries[] | "\(.value) \(.key)")' "$manifest" \
+		>"$SCRATCH/manifest" || die "$manifest is damaged: copy it again"
 	mapfile -t rows <"$SCRATCH/manifest"
-	[[ ${rows[0]:-} == "$MANIFEST_FORMAT" ]] || die "$manifest has format ${rows[0]:-none}, and this zenpmu reads $MANIFEST_FORMAT"
-	[[ ${rows[1]} =~ $RELEASE_PATTERN ]] || die "$manifest is damaged: '${rows[1]}' is no kernel release"
-	name_release "${rows[1]}"
-	config_name=${rows[2]}
-	for row in "${rows[@]:3}"; do manifest_sum[${row#* }]=${row%% *}; done
+	[[ ${rows[0]} =~ $RELEASE_PATTERN ]] || die "$manifest is damaged: '${rows[0]}' is no kernel release"
+	name_release "${rows[0]}"
+	config_name=${rows[1]}
+	for row in "${rows[@]:2}"; do manifest_sum[${row#* }]=${row%% *}; done
 
 	kernel_file='' devel_file='' perf_file='' config_file=''
 	pick_file kernel_file "$KERNEL_PATTERN"

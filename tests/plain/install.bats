@@ -90,6 +90,16 @@ whole_story() {
 	says "'make deb' builds for this machine"
 }
 
+@test "an empty manifest is told from one of a later format" {
+	use_server deb
+	: >"$server/packages/manifest.json"
+	refuses
+	says 'manifest.json is empty or damaged'
+	echo '{"format": 2, "files": []}' >"$server/packages/manifest.json"
+	refuses
+	says 'has format 2, and this zenpmu reads 1'
+}
+
 @test "a guest config is known by its content too, and allowed on the emulator" {
 	use_server deb
 	put "$server/packages/config" CONFIG_64BIT=y
