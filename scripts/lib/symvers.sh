@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Compares Module.symvers files. A line is: CRC, symbol, module, kind of export and namespace.
 
-SYMVERS_LINE=$'^0x[0-9a-f]{8}\t[^\t]+\t[^\t]+\tEXPORT_\\w+(\t[^\t]*)?$'
+SYMVERS_LINE=$'^0x[0-9a-f]{8}\t\\S+\t\\S+\tEXPORT_\\w+(\t\\S+)?$'
 # A distribution's kernel has about 2 MiB.
 SYMVERS_LIMIT_BYTES=$((64 << 20))
 
@@ -15,7 +15,8 @@ read_symvers() {
 	fi
 	sed -i -E '1s/^\xef\xbb\xbf//; s/\s+$//' "$text"
 	if damaged=$(grep -anvE -m1 "$SYMVERS_LINE|^$" "$text" | cut -d: -f1); then
-		die "line $damaged of $1 is not a line of a Module.symvers"
+		die "line $damaged of $1 is not a line of a Module.symvers" \
+			"The file must be plain or gzipped, with tabs between CRC, symbol, module and kind of export."
 	fi
 	# Without versions every CRC is 0, and any two builds would look alike.
 	grep -qE '^0x0*[1-9a-f]' "$text" || die "$1 has no symbol versions" "It must come from a build with CONFIG_MODVERSIONS=y."

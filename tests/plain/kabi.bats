@@ -76,6 +76,16 @@ EOF
 	says 'damaged gzip'
 }
 
+@test "a list in another form is refused with the form that is wanted, and is never a change" {
+	sed 's/kvm_init/& /' before >padded
+	xz -k before
+	for list in padded before.xz; do
+		run -1 compare before $list
+		says "line . of $list is not"
+		says 'plain or gzipped'
+	done
+}
+
 @test "a series that leaves the symbols alone passes, and is not built twice" {
 	stand_in_kbuild Kbuild
 	run -0 zenpmu kabi
