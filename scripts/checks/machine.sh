@@ -64,8 +64,9 @@ perf_version() {
 	"$PERF" --version 2>&1 | sed -n 1p
 }
 
+# As kstrtobool() reads it.
 booted_with_series_off() {
-	grep -qwE 'zenpmu=(off|0|n)' /proc/cmdline
+	grep -qE '(^| )zenpmu=([0nNfF]|[oO][fF])' /proc/cmdline
 }
 
 describe_machine() {

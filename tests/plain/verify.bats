@@ -35,6 +35,15 @@ setup() {
 	grep 'Nothing was verified' "$markdown"
 }
 
+@test "a report knows each way to write zenpmu=off that the kernel takes" {
+	sed -i "s,/proc/cmdline,$PWD/cmdline," ../installed/scripts/checks/machine.sh
+	for setting in zenpmu={off,OFF,no,N,false,0}:true {zenpmu=on,zenpmu=1,other.zenpmu=off}:false; do
+		echo "ro ${setting%:*} quiet" >cmdline
+		run -77 "$verify" --report out A4
+		holds ".kernel.series_off == ${setting#*:}"
+	done
+}
+
 @test "only a report needs jq" {
 	mkdir ../without-jq
 	ln -s /usr/bin/* ../without-jq
