@@ -5,7 +5,7 @@
  *   ibs-probe open PMU [KEY=VALUE...]    prints OK or the errno
  *   ibs-probe LOAD PMU [KEY=VALUE...]    samples a load, and prints what the samples hold
  *   ibs-probe churn PMU [KEY=VALUE...]   opens, runs and closes the event, "steps" times
- *   ibs-probe random PMU steps=N         prints the outcome of N seeded attributes
+ *   ibs-probe random PMU steps=N         prints the outcome of N seeded requests, to any PMU
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -23,12 +23,11 @@
 
 #include "../../../tools/ibs-workload/loads.h"
 #include "../settings.h"
+#include "random.h"
 #include "tally.h"
 
 #define RING_BYTES ((1024 + 1) * 4096)
 #define KERNEL_TEXT 0xffffffff81000000
-#define PICK(...)                                                                                  \
-	((uint64_t[]){ __VA_ARGS__ })[lrand48() % (sizeof((uint64_t[]){ __VA_ARGS__ }) / 8)]
 
 static bool lists(const char *key, const char *word)
 {
@@ -104,34 +103,6 @@ static const char *outcome(struct perf_event_attr attr, bool twin, uint64_t new_
 		close(second);
 	close(fd);
 	return second < 0 ? strerrorname_np(error) : "OK";
-}
-
-static uint64_t rarely(uint64_t value)
-{
-	return lrand48() % 12 ? 0 : value;
-}
-
-static void print_random_outcomes(const char *pmu)
-{
-	struct perf_event_attr attr = attributes(pmu);
-
-	for (uint64_t left = number("steps", 1); left; left--) {
-		attr.config = rarely(1ULL << lrand48() % 64) | rarely(1 << 19) | rarely(1 << 16);
-		attr.config |= rarely(PICK(1, 8, 9, 0xffff, 0x7f0ffff));
-		attr.config1 = PICK(0, 0, 0, 127, 128, 1920, 1921, 2048, 2049, 4096, mrand48());
-		attr.config2 = PICK(0, 1, 2, 3);
-		attr.sample_period = PICK(0, 1, 15, 16, 0x8f, 0x90, 0x91, 1000, 4000, 1ULL << 40);
-		attr.freq = !!rarely(1);
-		attr.exclude_user = !!rarely(1);
-		attr.exclude_kernel = !!rarely(1);
-		attr.exclude_hv = !!rarely(1);
-		attr.exclude_idle = !!rarely(PICK(0, 1));
-		attr.exclude_host = !!rarely(PICK(0, 1));
-		attr.exclude_guest = !!rarely(PICK(0, 1));
-		attr.sample_type =
-			PERF_SAMPLE_IP | rarely(PICK(PERF_SAMPLE_RAW, PERF_SAMPLE_BRANCH_STACK));
-		puts(outcome(attr, rarely(1), PICK(0, 0, 0, 15, 16, 0x80, 0x90, 0x91, 4096)));
-	}
 }
 
 static void churn(struct perf_event_attr attr)
@@ -245,7 +216,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "open"))
 		puts(outcome(attributes(argv[2]), number("twin", 0), number("ioctl", 0)));
 	else if (!strcmp(argv[1], "random"))
-		print_random_outcomes(argv[2]);
+		print_random_cases(argv[2], settings);
 	else if (!strcmp(argv[1], "churn"))
 		churn(attributes(argv[2]));
 	else
