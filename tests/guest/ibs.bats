@@ -12,7 +12,7 @@ setup_file() {
 	local each='steady_rate ibs_files errnos op_period fetch_period memory kernel_only fetch_kernel_only dropped
 		throttled late_nmis resume'
 	boot zen4 "$each boot_log hint a3_as_user op_cycles config_period long_period just_too_long frequency precise
-		l3_miss_only fetch_l3_miss_only verify" CPU=zen4
+		part_of_a_round l3_miss_only fetch_l3_miss_only verify" CPU=zen4
 	boot zen5 "$each ldlat huge_pages:always huge_pages:never verify" CPU=zen5
 	boot zen6 "$each ldlat fetchlat strmst no_hint hotplug verify stress" CPU=zen6 SOCKETS=2
 	boot stock verify CPU=zen6 SOCKETS=2 SERIES=off
@@ -121,6 +121,12 @@ verdicts() {
 @test "a period just beyond the hardware's samples the program, not the handler" {
 	sampled zen4 just_too_long 18 20
 	in_range "$(value user)" 17 20
+}
+
+@test "an event that is stopped within a long round has counted all its ops" {
+	result zen4 part_of_a_round
+	none samples
+	near "$(value count)" 4000000 3
 }
 
 @test "loads have their source, weight and addresses" {

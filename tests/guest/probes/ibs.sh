@@ -45,16 +45,13 @@ probe_errnos() {
 	done < <(grep '^[A-Z]' /host/ibs-errnos)
 }
 
-probe_random_errnos() {
-	ibs random ibs_op steps=5000 && ibs random ibs_fetch steps=5000
-}
-
 probe_op_period() { ibs spin ibs_op $OPS period=20007 sample=raw steps=2000000; }
 probe_op_cycles() { ibs spin ibs_op period=60000 steps=2000000; }
 probe_config_period() { ibs spin ibs_op config=0x180100 steps=20000000 fork=1; }
 probe_fetch_period() { ibs spin ibs_fetch period=20000 sample=raw steps=2000000; }
 probe_long_period() { ibs spin ibs_fetch period=2097136 steps=22000000; }
 probe_just_too_long() { ibs spin ibs_fetch period=1048576 steps=10000000; }
+probe_part_of_a_round() { ibs spin ibs_op $OPS period=100000000 steps=2000000; }
 probe_frequency() { ibs spin ibs_op freq=2000 steps=50000000; }
 probe_precise() { ibs spin cpu type=0 config=0 precise=2 period=60000 sample=raw steps=2000000; }
 probe_memory() { ibs chase ibs_op $OPS period=3008 sample=raw,addr,phys,source,weight steps=600000; }
