@@ -18,6 +18,7 @@ KERNEL_TROUBLE='WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI
 
 : "${CPU:=zen4}" "${SOCKETS:=1}" "${NODES:=1}" "${CCXS:=1}" "${CORES:=1}" "${THREADS:=1}"
 : "${NODE_MIB:=512}" "${PMU:=visible}" "${UMC_MASK:=0x3}" "${NODE_IDS:=}" "${ICOUNT_SHIFT:=1}"
+if [[ ${RUN:-} ]]; then : "${TIMEOUT:=600}"; else : "${TIMEOUT:=28800}"; fi
 
 check_machine() {
 	local name before=${#problems[@]}

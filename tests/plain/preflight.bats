@@ -118,3 +118,9 @@ planned_release() {
 	SOCKETS=8 CORES=9 run ! "$PROJECT/scripts/vm"
 	says 'at most 64 CPUs'
 }
+
+@test "the main job refuses an impossible machine before it builds the packages" {
+	CPU=zen9 CONFIG=guest run ! "$PROJECT/scripts/all"
+	says 'CPU= takes one of'
+	[[ ! -e $ZENPMU_CACHE/work ]]
+}
