@@ -86,6 +86,7 @@ run_machine() {
 		exec </dev/null
 	fi
 	console_log=$BUILD/console.log
+	mkdir -p "$BUILD"
 	: >"$console_log"
 	describe_machine
 	machine+=("$@" -chardev "$terminal"

@@ -124,3 +124,10 @@ planned_release() {
 	says 'CPU= takes one of'
 	[[ ! -e $ZENPMU_CACHE/work ]]
 }
+
+@test "a disk boots in a checkout that has no build directory yet (stand-in emulator)" {
+	echo 'build_qemu() { qemu=/stand-in/qemu; }' >>"$PROJECT/scripts/lib/qemu.sh"
+	touch "$BATS_TEST_TMPDIR/disk"
+	BUILD=$BATS_TEST_TMPDIR/none DISK=$BATS_TEST_TMPDIR/disk DRY_RUN=1 run -0 "$PROJECT/scripts/vm"
+	says '^/stand-in/qemu .*id=disk'
+}
