@@ -118,7 +118,7 @@ cached() {
 # Passes its input on, and says every so often how far it has come.
 show_progress() {
 	local line count=0 next=$((SECONDS + 20))
-	while IFS= read -r line; do
+	while IFS= read -r line || [[ $line ]]; do
 		printf '%s\n' "$line"
 		count=$((count + 1))
 		if ((SECONDS >= next)); then

@@ -109,6 +109,13 @@ planned_release() {
 	says "The whole log is $ZENPMU_CACHE/work/.*\.log"
 }
 
+@test "a last line without a newline reaches the log and the message" {
+	stand_in make <<<'printf "a.c:2:1: error: cut short"; exit 1'
+	CONFIG=guest run ! "$PROJECT/scripts/rpm"
+	says 'error: cut short'
+	grep -q 'cut short' "$ZENPMU_CACHE"/work/*/config.log
+}
+
 @test "an impossible machine is refused before anything is built" {
 	run ! "$PROJECT/scripts/vm" --what
 	CPU=zen9 SOCKETS=x FILES=/no/file run ! "$PROJECT/scripts/vm"
