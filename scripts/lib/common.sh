@@ -14,6 +14,7 @@ SERIES_VERSION=$(tr -d '\r\n' <"$ROOT/VERSION")
 CACHE=$(realpath -m "${ZENPMU_CACHE:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/zenpmu}")
 BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
 JOBS=${JOBS:-$(nproc)}
+[[ ${DRY_RUN:-} != 0 ]] || unset DRY_RUN
 
 say() {
 	printf 'zenpmu: %s\n' "$*" >&2

@@ -96,6 +96,14 @@ EOF
 	never_says compiling
 }
 
+@test "DRY_RUN=1 builds nothing, and DRY_RUN=0 is no dry run" {
+	stand_in_kbuild Kbuild
+	run -0 zenpmu kabi DRY_RUN=1
+	[[ ! -e $ZENPMU_CACHE/work ]]
+	run -0 zenpmu kabi DRY_RUN=0
+	says 'the same: 1 exported'
+}
+
 @test "a series that changes a symbol fails, also where it is applied already" {
 	stand_in_kbuild "$AMD/core.c"
 	stock=$(sha256sum <"$KERNEL/$AMD/core.c")

@@ -44,6 +44,13 @@ setup() {
 	done
 }
 
+@test "TAP=1 prints TAP, and TAP=0 the table" {
+	TAP=1 run -77 "$verify" A4
+	says '^ok 1 - A4 .* # SKIP'
+	TAP=0 run -77 "$verify" A4
+	says '^A4 +SKIP'
+}
+
 @test "only a report needs jq" {
 	mkdir ../without-jq
 	ln -s /usr/bin/* ../without-jq
