@@ -144,3 +144,18 @@ without_apt() {
 	says 'did not supply everything'
 	[[ $(<dnf-arguments) == 'install -y bison' ]]
 }
+
+@test "a program that an error leaves to setup is one that setup installs (stand-in dnf)" {
+	without_apt
+	rm no-apt/{awk,flock,tar}
+	run ! zenpmu status KERNEL=linux-6.6.26
+	says "'make setup' installs them"
+	says 'awk is not installed'
+	says 'flock is not installed'
+	run ! zenpmu dist
+	says 'tar is not installed'
+	stand_in sudo <<<'exec "$@"'
+	stand_in dnf <<<true
+	run ! "$PROJECT/scripts/setup" base
+	says 'installing with dnf: gawk tar util-linux$'
+}
