@@ -159,3 +159,8 @@ without_apt() {
 	run ! "$PROJECT/scripts/setup" base
 	says 'installing with dnf: gawk tar util-linux$'
 }
+
+@test "setup refuses a group that it does not know" {
+	run -1 "$PROJECT/scripts/setup" bsae
+	says "there is no group 'bsae'"
+}
