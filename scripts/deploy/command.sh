@@ -51,15 +51,6 @@ command_name() {
 	if [[ -e $ROOT/Makefile ]]; then echo "'make $1'"; else echo "'zenpmu-$1'"; fi
 }
 
-# have_programs PROGRAM...
-have_programs() {
-	local program before=${#problems[@]}
-	for program; do
-		command -v "$program" >/dev/null || problem "$program is not installed"
-	done
-	((${#problems[@]} == before))
-}
-
 # A daemon that a package's hook starts would inherit the lock, and keep it.
 unlock_machine() {
 	flock -u "$lock"

@@ -2,8 +2,6 @@
 # shellcheck shell=bash
 # Picks the packages to install from the manifest of $PACKAGES. No other file there is touched.
 
-MANIFEST_FORMAT=1
-
 declare -A manifest_sum
 
 # pick_file VARIABLE PATTERN

@@ -11,6 +11,8 @@ umask 022
 
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 SERIES_VERSION=$(tr -d '\r\n' <"$ROOT/VERSION")
+# Of manifest.json, which the builds write and the installer reads.
+MANIFEST_FORMAT=1
 CACHE=$(realpath -m "${ZENPMU_CACHE:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/zenpmu}")
 BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
 JOBS=${JOBS:-$(nproc)}
@@ -36,6 +38,15 @@ problem() {
 
 stop_on_problems() {
 	((${#problems[@]} == 0)) || die "$1" "${problems[@]}"
+}
+
+# have_programs PROGRAM...: each one that is missing is a problem.
+have_programs() {
+	local program before=${#problems[@]}
+	for program; do
+		command -v "$program" >/dev/null || problem "$program is not installed"
+	done
+	((${#problems[@]} == before))
 }
 
 exit_handlers=()

@@ -7,11 +7,8 @@ package_manager() {
 }
 
 require_programs() {
-	local program problems=()
-	for program; do
-		command -v "$program" >/dev/null || problem "$program is not installed"
-	done
-	stop_on_problems "programs are missing; 'make setup' installs them"
+	local problems=()
+	have_programs "$@" || stop_on_problems "programs are missing; 'make setup' installs them"
 }
 
 is_installed() {

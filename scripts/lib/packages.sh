@@ -5,7 +5,6 @@
 # shellcheck source=scripts/lib/build.sh
 . "$ROOT/scripts/lib/build.sh"
 
-MANIFEST_FORMAT=1
 FOLDER=$BUILD/packages
 TOOLS_STEPS=$ROOT/scripts/package/tools-steps
 
@@ -47,7 +46,7 @@ with_sums() {
 
 # listed_sums DIR: the files of its manifest, as sha256sum prints them.
 listed_sums() {
-	jq -ner --argjson format $MANIFEST_FORMAT 'input | select(.format == $format) | .sha256 | to_entries[] |
+	jq -ner --argjson format "$MANIFEST_FORMAT" 'input | select(.format == $format) | .sha256 | to_entries[] |
 		select(.key | contains("/") | not) | "\(.value)  \(.key)"' "$1/manifest.json" ||
 		die "$1/manifest.json is damaged, or not of format $MANIFEST_FORMAT" "Remove it, and build the packages again."
 }
@@ -65,7 +64,7 @@ write_manifest() {
 	! is_git_tree || commit=$(tree_git rev-parse HEAD)
 	printf -v variables ' %q' "KERNEL=$KERNEL" ${REF:+"REF=$REF"} "CONFIG=$CONFIG" "CC=$compiler" \
 		${SERIES:+"SERIES=$SERIES"}
-	jq -Rn --argjson format $MANIFEST_FORMAT --arg release "$release" --arg series "$SERIES_VERSION" \
+	jq -Rn --argjson format "$MANIFEST_FORMAT" --arg release "$release" --arg series "$SERIES_VERSION" \
 		--argjson features "$(features_as_json)" --arg version "$kernel_version" --arg origin "$origin" \
 		--arg commit "$commit" --arg config "$CONFIG" --arg compiler "$compiler_version" \
 		--arg linker "$(ld --version | sed -n 1p)" --argjson packers "$1" --arg variables "$variables" \
