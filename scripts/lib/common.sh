@@ -99,9 +99,14 @@ file_sum() {
 	sha256sum <"$1" | cut -d' ' -f1
 }
 
+# content_sums DIR FIND_ARGUMENT...
+content_sums() {
+	(cd "$1" && find "${@:2}" -type f -print0 | sort -z | xargs -0r sha256sum)
+}
+
 # sum_of_files PATH...: changes with the name or content of any file under the project's PATHs.
 sum_of_files() {
-	(cd "$ROOT" && find "$@" -type f -print0 | sort -z | xargs -0 sha256sum) | short_sum
+	content_sums "$ROOT" "$@" | short_sum
 }
 
 # Holds DIR by the descriptor $held, waiting for another run that has it.

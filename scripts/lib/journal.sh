@@ -33,16 +33,11 @@ put_file() {
 	fi
 }
 
-# content_sums DIR FIND_ARGUMENT...
-content_sums() {
-	(cd "$1" && find "${@:2}" -type f -print0 | sort -z | xargs -0r sha256sum)
-}
-
 # is_as_in old|new PATH: the tree's file is that version, which may be that there is none.
 is_as_in() {
 	local sum=''
-	[[ ! -e $tree/$2 ]] || sum=$(sha256sum <"$tree/$2")
-	[[ $(awk -v file="$1/$2" '$2 == file { print $1 }' "$tree/$JOURNAL/sums") == "${sum%% *}" ]]
+	[[ ! -e $tree/$2 ]] || sum=$(file_sum "$tree/$2")
+	[[ $(awk -v file="$1/$2" '$2 == file { print $1 }' "$tree/$JOURNAL/sums") == "$sum" ]]
 }
 
 drop_journal() {
