@@ -8,8 +8,7 @@ check_git_state() {
 	for marker in MERGE_HEAD CHERRY_PICK_HEAD rebase-apply rebase-merge index.lock; do
 		[[ ! -e $git_dir/$marker ]] || problem "git is busy ($git_dir/$marker exists): finish or abort that first"
 	done
-	xargs -rd'\n' git -C "$tree" --literal-pathspecs --no-optional-locks status --porcelain \
-		--untracked-files=all --ignored -- <"$1" >"$SCRATCH/edits"
+	uncommitted_edits <"$1" >"$SCRATCH/edits"
 	while IFS= read -r edit; do
 		problem "${edit:3} has uncommitted edits: commit or stash them"
 	done <"$SCRATCH/edits"

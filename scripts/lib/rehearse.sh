@@ -165,8 +165,7 @@ differing_paths() {
 # 'git apply' and patch leave the series in the files alone.
 warn_if_uncommitted() {
 	is_git_tree && [[ " ${state[*]} " == *" applied "* ]] || return 0
-	xargs -d'\n' git -C "$tree" --literal-pathspecs --no-optional-locks status --porcelain \
-		--untracked-files=all --ignored -- <"$PLAN/paths" >"$SCRATCH/edits"
+	uncommitted_edits <"$PLAN/paths" >"$SCRATCH/edits"
 	[[ ! -s $SCRATCH/edits ]] ||
 		say "files of the series are not committed: packaging that archives a commit, as dist-rpm does, leaves them out"
 }

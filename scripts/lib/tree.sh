@@ -22,6 +22,12 @@ tree_git() {
 	git -C "$tree" --literal-pathspecs --no-optional-locks "$@"
 }
 
+# Of the paths on standard input, as git status lists them. Ignore rules hide none.
+uncommitted_edits() {
+	xargs -rd'\n' git -C "$tree" --literal-pathspecs --no-optional-locks status --porcelain \
+		--untracked-files=all --ignored --
+}
+
 read_kernel_version() {
 	[[ -f $tree/Makefile && -f $tree/Kbuild && -f $tree/$AMD/core.c ]] ||
 		die "$tree is not a Linux source tree: it lacks Makefile, Kbuild or $AMD/core.c" \
