@@ -42,11 +42,9 @@ read_default() {
 	default_entry=$(entry_field DEFAULT id)
 }
 
-# entry_of IMAGE [PREFERRED]
-entry_of() {
-	local entries
-	entries=$(entry_field "$1" id)
-	grep -m1 -xF -- "${2:-}" <<<"$entries" || echo "${entries%%$'\n'*}"
+# entries_of IMAGE: their names, as GRUB takes them.
+entries_of() {
+	entry_field "$1" id
 }
 
 entry_arguments() {

@@ -83,10 +83,8 @@ read_default() {
 	default_entry=$(entry_of "$default_image" "$default_entry")
 }
 
-entry_of() {
-	local entries
-	entries=$(entry_field "$1" 1)
-	grep -m1 -xF -- "${2:-}" <<<"$entries" || echo "${entries%%$'\n'*}"
+entries_of() {
+	entry_field "$1" 1
 }
 
 entry_arguments() {

@@ -17,7 +17,14 @@ set_grub_variable() {
 	[[ $(grub_variable "$1") == "$2" ]] || die "GRUB's environment block did not take $1=$2"
 }
 
-# make_default IMAGE [ENTRY]: ENTRY says which of several, unless the menu has lost it.
+# entry_of IMAGE [ENTRY]: ENTRY says which of several, unless the menu has lost it.
+entry_of() {
+	local entries
+	entries=$(entries_of "$1")
+	grep -m1 -xF -- "${2:-}" <<<"$entries" || echo "${entries%%$'\n'*}"
+}
+
+# make_default IMAGE [ENTRY]
 make_default() {
 	local entry
 	entry=$(entry_of "$@")
