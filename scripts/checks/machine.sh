@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What the checks need to know about the running machine, and how they call perf.
+# What the checks need to know about the running machine.
 
 PMUS=/sys/bus/event_source/devices
 SAMPLE_RATE=/proc/sys/kernel/perf_event_max_sample_rate
@@ -84,40 +84,6 @@ require_generation() {
 require_pmu() {
 	[[ $paranoid != none ]] || unpatched_kernel "it was built without CONFIG_PERF_EVENTS"
 	[[ -d $PMUS/$1 ]] || unit_hidden "the kernel found no $1 PMU"
-}
-
-# try_perf ARGUMENT...: with its output in the files "out" and "err".
-try_perf() {
-	[[ $PERF ]] || unpatched_perf "none was found; install zenpmu-perf"
-	try_command "$PERF" "$@"
-}
-
-run_perf() {
-	try_perf "$@" || perf_failed "$@"
-}
-
-perf_failed() {
-	! grep -qE 'perf_event_paranoid|[Pp]ermission' err ||
-		no_permission "perf_event_paranoid is $paranoid; run as root"
-	wrong_result "'perf $*' failed: $(grep -v '^\(Error:\)\?$' err | sed 2q | tr '\n' ' ')"
-}
-
-# count_events EVENTS ARGUMENT...: fills $counts. perf stat succeeds even if it counts nothing.
-count_events() {
-	run_perf stat -x, -o counts -e "$1" "${@:2}"
-	read_counts "$1" "$2"
-}
-
-# read_counts EVENTS [-a]
-read_counts() {
-	local count
-	mapfile -t counts < <(sed -n 's/^\([^#][^,]*\),.*/\1/p' counts)
-	for count in "${counts[@]:-nothing}"; do
-		[[ ! $count =~ ^[0-9]+$ ]] || continue
-		# Newer perfs report a refused system-wide event as not supported.
-		[[ ${2:-} != -a ]] || ((EUID == 0 || paranoid <= 0)) || no_permission "perf_event_paranoid is $paranoid; run as root"
-		wrong_result "perf stat gives $count for $1"
-	done
 }
 
 # The emulator is about a hundred times slower than the real thing.
