@@ -56,8 +56,7 @@ static void find_uncore(struct monitor *monitor)
 	if (l3 == NO_MODULE)
 		return;
 	topology_find_umcs(&monitor->topology);
-	monitor->groups[SET_UMC] =
-		need(calloc(monitor->topology.umc_count + 1, sizeof(struct group)));
+	monitor->groups[SET_UMC] = new_array(monitor->topology.umc_count, sizeof(struct group));
 	/* For the period that is under way, if the driver has only just come. */
 	for (int i = 0; i < monitor->topology.umc_count; i++)
 		monitor->groups[SET_UMC][i].missing = NO_MODULE;
@@ -135,8 +134,7 @@ void monitor_open(struct monitor *monitor)
 	topology_init(&monitor->topology);
 	/* There can be as many CCXs as CPUs. */
 	for (enum set set = 0; set < SET_UMC; set++)
-		monitor->groups[set] =
-			need(calloc(monitor->topology.cpu_count, sizeof(struct group)));
+		monitor->groups[set] = new_array(monitor->topology.cpu_count, sizeof(struct group));
 	monitor->encodings[SET_CORE] =
 		events_encode(SET_CORE, monitor->processor.generation, "cpu");
 	find_uncore(monitor);

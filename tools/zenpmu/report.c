@@ -54,7 +54,7 @@ static void count_group(struct report *report, struct row *row, const struct mon
 static void make_rows(struct report *report, enum domain domain, int count)
 {
 	free(report->rows[domain]);
-	report->rows[domain] = need(calloc(count + 1, sizeof(struct row)));
+	report->rows[domain] = new_array(count, sizeof(struct row));
 	report->counts[domain] = count;
 	for (int i = 0; i < count; i++) {
 		struct row *row = &report->rows[domain][i];

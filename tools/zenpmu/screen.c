@@ -184,7 +184,7 @@ static int draw_rows(WINDOW *body, struct screen *screen)
 	enum domain domain = (enum domain)screen->view;
 	int count = past(screen, 0)->counts[domain];
 	int lines = screen->grid ? howmany(count, COLS / GRID_CELL_WIDTH) : count;
-	int *order = need(calloc(count + 1, sizeof(*order)));
+	int *order = new_array(count, sizeof(*order));
 	double scale = full_scale(screen, domain);
 
 	for (int i = 0; i < count; i++)

@@ -87,7 +87,7 @@ void topology_find_umcs(struct topology *topology)
 
 	if (count < 0)
 		return;
-	topology->umcs = need(calloc(count + 1, sizeof(*topology->umcs)));
+	topology->umcs = new_array(count, sizeof(*topology->umcs));
 	topology->umc_count = count;
 	for (int i = 0; i < count; i++) {
 		const char *name = entries[i]->d_name;
@@ -109,8 +109,8 @@ void topology_init(struct topology *topology)
 	if (count < 1)
 		errx(EXIT_FAILURE, "cannot read " SYSFS_CPUS "/possible; is sysfs mounted?");
 	*topology = (struct topology){
-		.cpus = need(calloc(count, sizeof(struct cpu))),
-		.ccxs = need(calloc(count, sizeof(struct ccx))),
+		.cpus = new_array(count, sizeof(struct cpu)),
+		.ccxs = new_array(count, sizeof(struct ccx)),
 		.cpu_count = count,
 		/* Some hypervisors show no L3. */
 		.ccx_file = has_l3 ? L3_SHARERS : SOCKET_SHARERS,

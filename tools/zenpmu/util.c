@@ -14,6 +14,11 @@ void *need(void *allocated)
 	return allocated;
 }
 
+void *new_array(size_t count, size_t size)
+{
+	return need(calloc(count ?: 1, size));
+}
+
 int64_t now_ns(void)
 {
 	struct timespec time;

@@ -13,6 +13,8 @@
 #define MAX_INTERVAL_MS 86400000
 
 void *need(void *allocated);
+/* Zeroed. @count may be 0. */
+void *new_array(size_t count, size_t size);
 int64_t now_ns(void);
 int64_t next_deadline_ns(int64_t deadline_ns, int64_t interval_ns);
 long parse_option_number(const char *option, const char *text, long min, long max);

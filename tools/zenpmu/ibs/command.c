@@ -116,7 +116,7 @@ static void print_summary(struct job *job, const struct recording *recording)
 	if (job->options.output == OUTPUT_JSON)
 		print_summary_json(recording, job->summaries);
 	else if (job->options.output == OUTPUT_CSV)
-		print_summary_csv(recording, job->summaries);
+		print_summary_csv(job->summaries);
 	else
 		print_summary_text(recording, job->summaries);
 }

@@ -54,8 +54,7 @@ static void print_latency(const struct summary *summary, const struct tally *tal
 	}
 }
 
-void print_summary_csv(const struct recording *recording __attribute__((unused)),
-		       const struct summary units[NR_UNITS])
+void print_summary_csv(const struct summary units[NR_UNITS])
 {
 	puts("version,unit,field,statistic,value,label,count");
 	for (const struct summary *summary = units; summary < units + NR_UNITS; summary++) {

@@ -5,7 +5,7 @@
 #include "summary.h"
 
 void print_summary_text(const struct recording *recording, const struct summary units[NR_UNITS]);
-void print_summary_csv(const struct recording *recording, const struct summary units[NR_UNITS]);
+void print_summary_csv(const struct summary units[NR_UNITS]);
 void print_summary_json(const struct recording *recording, const struct summary units[NR_UNITS]);
 
 #endif
