@@ -10,7 +10,7 @@
 #define CONFIG_PREFIX "config:"
 #define CONFIG_BITS 64
 
-/* With any of these left out, the driver puts in masks of its own. */
+/* As in perf's tables. Without a threadmask, the driver ignores the others. */
 #define WHOLE_L3 ",enallcores=1,enallslices=1,sliceid=3,threadmask=3"
 
 /* The first row of a set that is old enough counts. */
