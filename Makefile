@@ -7,14 +7,14 @@ MAKEFLAGS += --no-print-directory
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
-TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE
+TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 
 SCRIPTS := status apply revert export refresh rpm deb dist perf tools kabi install promote rollback mainline-changes
 BENCHES ?= ibs stat dump drivers build
 
-.PHONY: all help setup $(SCRIPTS) vm verify test test-full lint matrix bench clean
+.PHONY: all help setup $(SCRIPTS) vm verify test test-full faults lint matrix bench clean
 
 all: ## install what is needed, build the packages, boot them on an emulated Zen and verify
 	@scripts/setup base build rpm extra vm
@@ -57,6 +57,10 @@ test-full: ## also run the slow tests, and those against mainline
 test test-full:
 	@scripts/setup base build rpm deb extra vm test checkpatch $(if $(filter test-full,$@),full)
 	@tests/run $(if $(filter test-full,$@),--full)
+
+faults: ## plant faults one at a time, and fail unless a test catches each; FAULTS= picks some
+	@scripts/setup base build rpm deb extra vm test checkpatch
+	@tests/faults/run
 
 lint: ## check style and types
 	@scripts/setup base build extra lint checkpatch
