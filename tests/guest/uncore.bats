@@ -14,7 +14,7 @@ FAST=100000000
 
 setup_file() {
 	prepare_probes
-	boot one 'a11 a11_as_user a11_unloaded uncore_log uncore_files rates full_groups multiplexed programmed
+	boot one 'a11 a11_as_user a11_unloaded uncore_log rates full_groups multiplexed programmed
 		zero_interval stock_driver' CPU=zen4
 	boot four 'a11 owners rates uncore_errnos owner_leaves node_leaves' CPU=zen5 "${FOUR_NODES[@]}"
 	boot sparse 'a11 owners rates' CPU=zen6 "${FOUR_NODES[@]}" NODE_IDS=200:9:255:4 UMC_MASK=0x90

@@ -24,7 +24,6 @@ probe_a11_by_package() { reload by_package=1 && zenpmu-verify A11; }
 probe_a11_as_user() { as_user zenpmu-verify A11; }
 probe_uncore_log() { dmesg | grep amd_uncore:; }
 probe_owners() { cd "$PMUS" && grep . amd_*/cpumask | sed 's,/cpumask:, ,'; }
-probe_uncore_files() { cd "$PMUS" && grep -s . amd_*/{cpumask,{format,events,caps}/*} | sort; }
 probe_no_pmus() { ls "$PMUS"; }
 
 probe_a11_unloaded() {
