@@ -8,8 +8,9 @@
 #include "internal.h"
 
 #define COUNT_MASK GENMASK_ULL(47, 0)
-/* The top bit of the count, and the flag that says it has stuck. */
-#define PAST_HALF_WAY GENMASK_ULL(48, 47)
+/* The flag that says a count has stuck is the next bit up. */
+#define HALF_WAY BIT_ULL(47)
+#define UPDATING PERF_HES_ARCH
 
 static struct zen_uncore_domain *domain_of(struct perf_event *event)
 {
@@ -21,39 +22,52 @@ static const struct zen_uncore_unit *unit_of(struct perf_event *event)
 	return to_zen_uncore_pmu(event->pmu)->unit;
 }
 
-/* Returns what was counted since the last call. */
-static u64 take_difference(struct perf_event *event)
+/* Each of these two returns what was counted since it was last called. */
+static __always_inline u64 take_from_wrapping(struct hw_perf_event *hw)
 {
-	const struct zen_uncore_unit *unit = unit_of(event);
-	struct hw_perf_event *hw = &event->hw;
-	u64 now, difference;
+	u64 before = local64_read(&hw->prev_count), now;
 
-	if (unit->rdpmc_index)
-		rdpmcl(unit->rdpmc_index(hw->idx), now);
-	else
-		rdmsrl(hw->event_base, now);
-	difference = (now - local64_read(&hw->prev_count)) & COUNT_MASK;
-
-	if (unit->saturates && now & PAST_HALF_WAY) {
-		now = 0;
-		wrmsrl(hw->event_base, now);
-	}
+	rdpmcl(hw->event_base_rdpmc, now);
 	local64_set(&hw->prev_count, now);
-	return difference;
+	return (now - before) & COUNT_MASK;
+}
+
+/* The bare accessors keep a read free of calls. */
+static __always_inline u64 take_from_saturating(struct hw_perf_event *hw)
+{
+	u64 now = __rdmsr(hw->event_base), before = local64_read(&hw->prev_count);
+
+	if (likely(now < HALF_WAY)) {
+		local64_set(&hw->prev_count, now);
+		return now - before;
+	}
+	__wrmsr(hw->event_base, 0, 0);
+	local64_set(&hw->prev_count, 0);
+	return (now & COUNT_MASK) - before;
 }
 
 /* BPF may read from an NMI. If that meets an update in progress, the old count has to do. */
-static void zen_uncore_update(struct perf_event *event)
+static __always_inline void update(struct perf_event *event, u64 (*take)(struct hw_perf_event *))
 {
-	struct zen_uncore_domain *domain = domain_of(event);
+	struct hw_perf_event *hw = &event->hw;
 
-	if (domain->updating || event->hw.state & PERF_HES_STOPPED)
+	if (hw->state)
 		return;
-	domain->updating = true;
+	hw->state = UPDATING;
 	barrier();
-	local64_add(take_difference(event), &event->count);
+	local64_add(take(hw), &event->count);
 	barrier();
-	domain->updating = false;
+	hw->state = 0;
+}
+
+static void read_wrapping(struct perf_event *event)
+{
+	update(event, take_from_wrapping);
+}
+
+static void read_saturating(struct perf_event *event)
+{
+	update(event, take_from_saturating);
 }
 
 static enum hrtimer_restart update_domain(struct hrtimer *timer)
@@ -62,8 +76,10 @@ static enum hrtimer_restart update_domain(struct hrtimer *timer)
 	unsigned int counter;
 
 	for (counter = 0; counter < ARRAY_SIZE(domain->events); counter++) {
-		if (domain->events[counter])
-			zen_uncore_update(domain->events[counter]);
+		struct perf_event *event = domain->events[counter];
+
+		if (event)
+			event->pmu->read(event);
 	}
 	hrtimer_forward_now(timer, zen_uncore_interval);
 	return HRTIMER_RESTART;
@@ -87,7 +103,10 @@ static void zen_uncore_start(struct perf_event *event, int flags)
 		return;
 
 	wrmsrl(event->hw.config_base, event->hw.config | unit_of(event)->enable);
-	take_difference(event);
+	if (unit_of(event)->rdpmc_index)
+		take_from_wrapping(&event->hw);
+	else
+		take_from_saturating(&event->hw);
 	barrier();
 	event->hw.state = 0;
 
@@ -103,7 +122,7 @@ static void zen_uncore_stop(struct perf_event *event, int flags)
 	if (event->hw.state & PERF_HES_STOPPED)
 		return;
 
-	zen_uncore_update(event);
+	event->pmu->read(event);
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	wrmsrl(event->hw.config_base, event->hw.config);
 
@@ -140,7 +159,8 @@ static int zen_uncore_add(struct perf_event *event, int flags)
 	hw->idx = counter;
 	hw->config_base = pmu->first_msr + counter * ZEN_UNCORE_MSRS_PER_COUNTER;
 	hw->event_base = hw->config_base + 1;
-	hw->state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	if (pmu->unit->rdpmc_index)
+		hw->event_base_rdpmc = pmu->unit->rdpmc_index(counter);
 	domain->events[counter] = event;
 
 	if (flags & PERF_EF_START)
@@ -196,6 +216,8 @@ static int zen_uncore_event_init(struct perf_event *event)
 
 	event->cpu = owner;
 	event->pmu_private = domain;
+	/* An NMI may find the event active before add() has given it a counter. */
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	event->hw.config = event->attr.config & unit->config_mask;
 	if (unit->select)
 		event->hw.config |= unit->select(event->attr.config);
@@ -211,5 +233,5 @@ void zen_uncore_set_operations(struct pmu *pmu)
 	pmu->del = zen_uncore_del;
 	pmu->start = zen_uncore_start;
 	pmu->stop = zen_uncore_stop;
-	pmu->read = zen_uncore_update;
+	pmu->read = to_zen_uncore_pmu(pmu)->unit->rdpmc_index ? read_wrapping : read_saturating;
 }

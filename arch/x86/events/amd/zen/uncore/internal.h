@@ -29,11 +29,9 @@ struct zen_uncore_unit {
 	u64 config_mask;
 	/* Optional: further control bits. */
 	u64 (*select)(u64 config);
-	/* Optional: without it, counts are read by MSR. */
+	/* None for counters that only an MSR shows. Those stick at their top; the others wrap. */
 	unsigned int (*rdpmc_index)(unsigned int counter);
 	bool per_l3;
-	/* It sticks at its top instead of wrapping. */
-	bool saturates;
 };
 
 struct zen_uncore_pmu {
@@ -64,7 +62,6 @@ struct zen_uncore_domain {
 	int user;
 	struct perf_event *events[ZEN_UNCORE_MAX_COUNTERS];
 	unsigned int running;
-	bool updating;
 	struct hrtimer timer;
 };
 

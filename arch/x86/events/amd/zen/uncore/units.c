@@ -158,7 +158,6 @@ const struct zen_uncore_unit zen_uncore_umc = {
 	.first_msr = ZEN_MSR_UMC,
 	.enable = UMC_CTL_ENABLE,
 	.config_mask = UMC_CTL_EVENT_AND_DIRECTION,
-	.saturates = true,
 };
 
 const struct zen_uncore_unit *zen_uncore_df(void)
