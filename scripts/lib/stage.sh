@@ -5,6 +5,7 @@
 
 # plan_stage: sets $WORK, $STAGE and the sums that name what is built from them.
 plan_stage() {
+	PLAN=$(mktemp -d -p "$SCRATCH")
 	open_tree shared
 	case ${SERIES:-on} in
 	on) rehearse_apply ;;
