@@ -25,7 +25,8 @@
 
 #define BIT(n) (1ULL << (n))
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
-#define PICK(...) ((int64_t[]){ __VA_ARGS__ }[lrand48() % LENGTH(((int64_t[]){ __VA_ARGS__ }))])
+#define LIST(...) ((int64_t[]){ __VA_ARGS__ })
+#define PICK(...) (LIST(__VA_ARGS__)[lrand48() % LENGTH(LIST(__VA_ARGS__))])
 
 #define NOBODY 65534
 #define MAX_MEMBERS 17
@@ -112,7 +113,11 @@ static void draw_core(struct request *request)
 		attr->config = PICK(0, 1) ? any_bits() : (uint64_t)PICK(0x76, 0xc1, 0x100000120);
 	}
 	attr->precise_ip = PICK(0, 0, 0, 0, 0, 0, 0, 1, 2, 3) * number("precise", 1);
-	/* A counter that overflows soon may be throttled by the time it is read. */
+	/*
+	 * A counter that overflows soon, as in frequency mode, may be throttled by the time it is
+	 * read. Mainline also warns if that stops a sibling which has overflowed too.
+	 */
+	attr->freq &= attr->precise_ip != 0;
 	attr->sample_period = PICK(0, 100000, 1000003, BIT(40));
 	if (attr->precise_ip && rarely())
 		attr->sample_period = PICK(1, 143, 144);
