@@ -54,10 +54,11 @@ plan_build() {
 
 # step OBJECTS ARGUMENT...
 step() {
-	# The object directory is a child of the source, so all paths are relative and ccache can
-	# serve one tree with the objects of another. Its depend mode spares a miss the preprocessor.
-	(cd "$STAGE" && OBJECTS=$1 LOCALVERSION=$localversion JOBS=$JOBS CC=$(with_ccache "$compiler") \
-	CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 "$STEPS" "${@:2}")
+	# The object directory is a child of the source, so all paths are relative, and ccache can serve
+	# one tree with the objects of another. In its depend mode it would overlook the files that
+	# .incbin names, and could pack an earlier kernel into the image.
+	(cd "$STAGE" && OBJECTS=$1 LOCALVERSION=$localversion JOBS=$JOBS CC=$compiler \
+		CCACHE_BASEDIR=$STAGE CCACHE_NOHASHDIR=1 CCACHE_NODEPEND=1 "$STEPS" "${@:2}")
 }
 
 write_config() {
