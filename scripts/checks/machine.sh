@@ -64,9 +64,9 @@ perf_version() {
 	"$PERF" --version 2>&1 | sed -n 1p
 }
 
-# As kstrtobool() reads it.
+# As kstrtobool() reads it. The last setting wins.
 booted_with_series_off() {
-	grep -qE '(^| )zenpmu=([0nNfF]|[oO][fF])' /proc/cmdline
+	grep -oE '(^| )zenpmu=[^ ]*' /proc/cmdline | tail -1 | grep -qE '=([0nNfF]|[oO][fF])'
 }
 
 describe_machine() {

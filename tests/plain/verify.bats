@@ -37,7 +37,7 @@ setup() {
 
 @test "a report knows each way to write zenpmu=off that the kernel takes" {
 	sed -i "s,/proc/cmdline,$PWD/cmdline," ../installed/scripts/checks/machine.sh
-	for setting in zenpmu={off,OFF,no,N,false,0}:true {zenpmu=on,zenpmu=1,other.zenpmu=off}:false; do
+	for setting in zenpmu={off,OFF,no,N,false,0}:true {zenpmu=on,zenpmu=1,other.zenpmu=off,'zenpmu=off zenpmu=on'}:false; do
 		echo "ro ${setting%:*} quiet" >cmdline
 		run -77 "$verify" --report out A4
 		holds ".kernel.series_off == ${setting#*:}"
@@ -90,10 +90,10 @@ setup() {
 
 @test "a workload runs once and last, with the caller's directory and settings" {
 	umask 077
-	LC_ALL=C.UTF-8 WORKLOAD='echo "$HOME $TMPDIR $LC_ALL $(umask)" >>seen' run -0 "$verify" --tap W1 A1
+	DRY_RUN=0 LC_ALL=C.UTF-8 WORKLOAD='echo "$HOME $TMPDIR $LC_ALL $DRY_RUN $(umask)" >>seen' run -0 "$verify" --tap W1 A1
 	says '^1\.\.2$'
 	says '^ok 2 - W1 own workload$'
-	[[ $(<seen) == "$HOME $TMPDIR C.UTF-8 0077" ]]
+	[[ $(<seen) == "$HOME $TMPDIR C.UTF-8 0 0077" ]]
 }
 
 @test "a workload's text stays text, and its addresses are masked" {
