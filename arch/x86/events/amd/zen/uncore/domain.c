@@ -85,7 +85,7 @@ int zen_uncore_cpu_online(unsigned int cpu)
 		}
 		if (domain->owner < 0)
 			set_owner(pmu, domain, cpu);
-		/* Pairs with the acquire in event_init(), which may run on any CPU. */
+		/* Pairs with the acquire in zen_uncore_event_init(), on any CPU. */
 		smp_store_release(per_cpu_ptr(pmu->domain_of_cpu, cpu), domain);
 	}
 	return 0;
