@@ -108,11 +108,18 @@ check_drivers() {
 	require_all_compiled "$1"
 }
 
+# Some trees build a vendor module whatever the config, and it may lack symbols. Ours must not.
+link_kernel() {
+	KBUILD_MODPOST_WARN=1 step "$1" make vmlinux modules 2>&1 | tee "$SCRATCH/output"
+	! grep -F "[$AMD/" "$SCRATCH/output" >"$SCRATCH/warnings" ||
+		die "a module of ours lacks symbols" "$(<"$SCRATCH/warnings")"
+}
+
 # build_variant OBJECTS [OPTION=y|m|n...]
 build_variant() {
 	configure "$1" guest "${@:2}"
 	compile_drivers "$1"
-	((!LINK)) || step "$1" make vmlinux modules
+	((!LINK)) || link_kernel "$1"
 }
 
 # perf_objects PATCH...: what they touch, as targets of perf's Makefile.
