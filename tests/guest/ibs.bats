@@ -188,9 +188,11 @@ verdicts() {
 	in_range "$(value nmis)" 2000 8000
 }
 
+# The kernel's own samples do take NMIs, and at this period each can lead to the next.
 @test "Zen 6 drops excluded samples without an NMI" {
 	result zen6 dropped
-	in_range "$(value nmis)" 0 500
+	none user
+	in_range $(($(value nmis) - $(value samples))) 0 10
 }
 
 # An NMI that nobody claimed would have failed the boot.
