@@ -13,7 +13,7 @@ setup_file() {
 		throttled late_nmis resume'
 	boot zen4 "$each boot_log hint a3_as_user op_cycles config_period long_period just_too_long frequency precise
 		part_of_a_round l3_miss_only fetch_l3_miss_only verify" CPU=zen4
-	boot zen5 "$each ldlat huge_pages:always huge_pages:never verify" CPU=zen5
+	boot zen5 "$each ldlat bare_ldlat huge_pages:always huge_pages:never verify" CPU=zen5
 	boot zen6 "$each ldlat fetchlat strmst no_hint hotplug verify stress" CPU=zen6 SOCKETS=2
 	boot stock verify CPU=zen6 SOCKETS=2 SERIES=off
 	boot off 'ibs_files boot_log' CPU=zen6 APPEND=zenpmu=off
@@ -149,6 +149,12 @@ verdicts() {
 	sampled zen6 ldlat
 	in_range "$(value raw_least_latency)" 301 340
 	[[ $(printf %x "$(value raw_ctl)") == 88000000000e003f ]]
+}
+
+@test "ldlat keeps about as many loads when the samples have no memory fields" {
+	sampled zen5 ldlat
+	with_raw=$(value samples)
+	sampled zen5 bare_ldlat $((with_raw / 2)) $((with_raw * 2))
 }
 
 @test "fetchlat, strmst and l3missonly keep only their own samples" {

@@ -56,6 +56,7 @@ probe_frequency() { ibs spin ibs_op freq=2000 steps=50000000; }
 probe_precise() { ibs spin cpu type=0 config=0 precise=2 period=60000 sample=raw steps=2000000; }
 probe_memory() { ibs chase ibs_op $OPS period=3008 sample=raw,addr,phys,source,weight steps=600000; }
 probe_ldlat() { ibs chase ibs_op $OPS period=1008 config1=300 sample=raw steps=300000; }
+probe_bare_ldlat() { ibs chase ibs_op $OPS period=1008 config1=300 steps=300000; }
 probe_l3_miss_only() { ibs chase ibs_op config=0x90000 period=3008 sample=raw,source steps=300000; }
 probe_fetchlat() { ibs spin ibs_fetch period=1008 config1=300 sample=raw; }
 probe_fetch_l3_miss_only() { ibs spin ibs_fetch config=0x800000000000000 period=3008 sample=raw; }
