@@ -11,8 +11,9 @@ declare -A CPU_IDS=(
 	[zen6]='family=26,model=80'
 )
 CPU_LIMIT=64
-# The watchdog would hold a counter. The second line only shortens the boot.
-CMDLINE='console=ttyS0 loglevel=5 panic=-1 nokaslr nmi_watchdog=0 tsc=reliable'
+# An oops could leave the guest hanging, and the watchdog would hold a counter.
+# The second line only shortens the boot.
+CMDLINE='console=ttyS0 loglevel=5 oops=panic panic=-1 nokaslr nmi_watchdog=0 tsc=reliable'
 CMDLINE+=' mitigations=off tsc_early_khz=1000000 no_timer_check cryptomgr.notests pty.legacy_count=0'
 KERNEL_TROUBLE='WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 
