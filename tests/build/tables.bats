@@ -163,10 +163,12 @@ runs_hold() {
 	run ! metrics_resolve amdzen6 retiring umc_mem_bandwidth
 }
 
-@test "umc_mem_bandwidth adds up the controllers, and retiring divides by eight slots" {
+@test "the bandwidth metrics add up the controllers, and retiring divides by eight slots" {
 	((EUID == 0 || $(</proc/sys/kernel/perf_event_paranoid) <= 0)) || skip "needs the right to count system-wide"
 	for table in amdzen4 amdzen5 amdzen6; do
-		in_range "$(metric_value $table umc_mem_bandwidth)" 160000 224000
+		for metric in umc_mem_{,read_,write_}bandwidth; do
+			in_range "$(metric_value $table $metric)" 160000 224000
+		done
 	done
 	in_range "$(metric_value amdzen5 retiring)" 11 13
 	in_range "$(metric_value amdzen6 retiring)" 11 13

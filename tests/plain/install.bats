@@ -90,6 +90,15 @@ whole_story() {
 	says "'make deb' builds for this machine"
 }
 
+@test "a manifest cannot name a file in another directory" {
+	use_server deb
+	mkdir "$server/packages/linux-image-x"
+	mv "$server"/packages/linux-image-*.deb "$server"
+	sed -i 's,"linux-image-,&x/../../linux-image-,' "$server/packages/manifest.json"
+	refuses
+	says 'must name one linux-image.*, and names 0'
+}
+
 @test "an empty manifest is told from one of a later format" {
 	use_server deb
 	: >"$server/packages/manifest.json"
@@ -127,6 +136,16 @@ whole_story() {
 	fault free '/boot 4115 /' '/lib/modules 4115 /' '/usr 4115 /'
 	refuses
 	says '^  - / has 4 MiB free'
+}
+
+@test "/boot needs room for two of the running kernel's initramfs" {
+	use_server deb
+	truncate -s 20M "$server/boot/initrd.img-$OLD"
+	fault free '/boot 40960 /boot'
+	refuses
+	says '/boot has 40 MiB free and needs 45'
+	fault free '/boot 46080 /boot'
+	on_server zenpmu-install --dry-run /packages
 }
 
 @test "the running release is refused" {
@@ -320,6 +339,9 @@ whole_story() {
 	on_server zenpmu-install /packages
 	run -1 on_server flock /boot zenpmu-rollback
 	says 'another install, promote or rollback is running'
+	: >"$server/boot/vmlinuz-$OLD"
+	run -1 on_server zenpmu-rollback
+	says 'nothing to go back to'
 	rm "$server/boot/vmlinuz-$OLD"
 	run -1 on_server zenpmu-rollback
 	says 'nothing to go back to'
@@ -330,6 +352,14 @@ whole_story() {
 	run -1 on_server zenpmu-rollback
 	says 'has format 2'
 	[[ -e $server/boot/vmlinuz-$NEW ]]
+}
+
+@test "rollback leaves someone else's one-time choice" {
+	use_server rpm
+	on_server zenpmu-install /packages
+	sed -i 's/^next_entry=.*/next_entry=rescue/' "$server/boot/grub2/grubenv"
+	on_server zenpmu-rollback
+	grep -x next_entry=rescue "$server/boot/grub2/grubenv"
 }
 
 @test "rollback repairs a menu that was cut short, even if it cannot write its record" {

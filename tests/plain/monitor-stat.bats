@@ -37,6 +37,13 @@ report() {
 	says '^\*: scaled'
 }
 
+@test "fixture: a total is marked as scaled whichever part is" {
+	counts "$L3" 0 0xff04 1000 2000000000 1000000000
+	report
+	shows ccx 1 l3_accesses_m_per_s 80
+	shows machine '' l3_accesses_m_per_s '80.001*'
+}
+
 @test "fixture: each generation has its own latency events and unit" {
 	counts "$L3" -1 0x90 2500000
 	counts "$L3" -1 0xff9a 100000

@@ -44,6 +44,13 @@ setup() {
 	done
 }
 
+@test "a count that is too high fails, as does one that is too low" {
+	for count in 2000000000 100000000; do
+		COUNT=$count run -1 "$verify" A1
+		says "^A1 +FAIL .*ref-cycles is $count, expected"
+	done
+}
+
 @test "TAP=1 prints TAP, and TAP=0 the table" {
 	TAP=1 run -77 "$verify" A4
 	says '^ok 1 - A4 .* # SKIP'

@@ -90,7 +90,11 @@ encodings_of() {
 	vendor_table amdzen6
 	run -0 zenpmu status KERNEL="$tree"
 	says '^zen6-tables +already there'
-	vendor_table amdzen6 'if .EventCode == "0x13" then .UMask = "0x0e" else . end'
+	for mask in 0x02 0x0e; do
+		vendor_table amdzen6 "if .EventCode == \"0x13\" then .UMask = \"$mask\" else . end"
+		run -0 zenpmu status KERNEL="$tree"
+		never_says '^zen6-tables +already there'
+	done
 	zenpmu apply KERNEL="$tree"
 	is_ours amdzen6
 	models_are_right
