@@ -167,7 +167,7 @@ runs_hold() {
 	((EUID == 0 || $(</proc/sys/kernel/perf_event_paranoid) <= 0)) || skip "needs the right to count system-wide"
 	for table in amdzen4 amdzen5 amdzen6; do
 		for metric in umc_mem_{,read_,write_}bandwidth; do
-			in_range "$(metric_value $table $metric)" 160000 224000
+			in_range "$(metric_value $table "$metric")" 160000 224000
 		done
 	done
 	in_range "$(metric_value amdzen5 retiring)" 11 13
