@@ -19,7 +19,10 @@ boot() {
 	probes=("$PROJECT"/tests/guest/probes/*.sh)
 	files=$(IFS=: && echo "${probes[*]}")${FILES:+:$FILES}
 	env FILES="$files" RUN=". /host/run.sh && run_probes ${2//$'\n'/ }" "${@:3}" "$PROJECT/scripts/vm" \
-		>"$BATS_FILE_TMPDIR/$1.out"
+		>"$BATS_FILE_TMPDIR/$1.out" && return
+	echo "The probes' output ends:"
+	tail -n 15 "$BATS_FILE_TMPDIR/$1.out"
+	return 1
 }
 
 # result BOOT PROBE: sets $output and $status as `run` does.

@@ -110,6 +110,13 @@ probe_hotplug() {
 	echo "samples $(perf script -i /tmp/perf.data -F ip | wc -l)"
 }
 
+# start_on_cpu CPU COMMAND...: the job is born there, so the CPU may go offline before it has run.
+start_on_cpu() {
+	taskset -pc "$1" $BASHPID >/dev/null
+	"${@:2}" &
+	taskset -pc "$(</sys/devices/system/cpu/online)" $BASHPID >/dev/null
+}
+
 # Everything at once: both units and a core counter on all CPUs, hotplug, and open and close.
 # stress[:SLOWDOWN]: a kernel that takes longer over a sample than a period lasts does nothing else.
 probe_stress() {
@@ -117,10 +124,13 @@ probe_stress() {
 	rm -f /tmp/perf.data
 	perf record -o /tmp/perf.data -N -B --synth=no -a -g -d -R -c $((200000 * slowdown)) -e ibs_op//,ibs_fetch//,cycles &
 	recorder=$!
-	until [[ -s /tmp/perf.data ]]; do sleep 0.05; done
+	until [[ -s /tmp/perf.data ]]; do
+		sleep 0.05
+		kill -0 $recorder || return
+	done
 	for round in 1 2 3; do
 		for cpu in $(seq 1 $(($(nproc) - 1))); do
-			taskset -c "$cpu" /host/ibs-probe churn ibs_op period=$((8000 * slowdown)) steps=10 sample=raw,chain &
+			start_on_cpu "$cpu" /host/ibs-probe churn ibs_op period=$((8000 * slowdown)) steps=10 sample=raw,chain
 			ibs churn ibs_fetch period=$((8000 * slowdown)) steps=5 || return
 			echo 0 >"/sys/devices/system/cpu/cpu$cpu/online"
 			echo 1 >"/sys/devices/system/cpu/cpu$cpu/online"

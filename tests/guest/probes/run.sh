@@ -20,6 +20,12 @@ read_msr() {
 		od -An -tx8 | tr -d ' ' | grep . || echo fault
 }
 
+# A job that a failed probe left behind would hold its output open for ever.
+run_probe() (
+	trap 'jobs -p | xargs -r kill -KILL 2>/dev/null' EXIT
+	"probe_$1" "${@:2}"
+)
+
 # Each argument is a probe, with its own arguments after colons.
 run_probes() {
 	local file name words
@@ -30,7 +36,7 @@ run_probes() {
 	for name; do
 		echo "=== $name"
 		IFS=: read -ra words <<<"$name"
-		("probe_${words[0]}" "${words[@]:1}") 2>&1 | cat
+		run_probe "${words[@]}" 2>&1 | cat
 		echo "=== status ${PIPESTATUS[0]}"
 	done
 }
