@@ -94,9 +94,9 @@ compile_kernel() {
 	logged "collecting the kernel's files" "$WORK/kernel-install.log" step "$objects" install-kernel "$1"
 }
 
+# Installing compiles too, and each pass of perf's Makefile takes seconds to probe the host.
 compile_perf() {
-	logged "compiling perf" "$WORK/perf.log" step zenpmu-perf perf
-	logged "collecting perf's files" "$WORK/perf-install.log" step zenpmu-perf install-perf "$1"
+	logged "compiling perf" "$WORK/perf.log" step zenpmu-perf install-perf "$1"
 }
 
 build_kernel() {

@@ -22,8 +22,8 @@ build_tools() {
 	cached "$tools_root" collect_tools
 }
 
-# build_contents rpm|deb: fills $kernel_root, $perf_root and $tools_root. A dry run ends here.
-build_contents() {
+# plan_packages rpm|deb: a dry run ends here.
+plan_packages() {
 	kind=$1
 	plan_build build "$kind"
 	stop_on_problems "cannot build; nothing was compiled"
@@ -32,6 +32,10 @@ build_contents() {
 		say "ready to build Linux $kernel_version$localversion with the config $CONFIG in $WORK"
 		exit 0
 	fi
+}
+
+# Fills $kernel_root, $perf_root and $tools_root.
+build_contents() {
 	build_kernel
 	build_perf
 	build_tools

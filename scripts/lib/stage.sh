@@ -33,7 +33,7 @@ unstaged_patterns() {
 
 # Unchanged files keep their time stamps, so that a rebuild compiles only what differs.
 update_stage() {
-	local path
+	local path method=--checksum
 	[[ -z ${stage_lock:-} ]] || return 0
 	hold_cache_dir "$WORK"
 	stage_lock=$held
@@ -41,7 +41,9 @@ update_stage() {
 		say "copying $tree to $STAGE"
 		rm -f "$WORK"/base-*
 		unstaged_patterns >"$SCRATCH/unstaged"
-		rsync -rlpc --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$STAGE" >/dev/null
+		# A first copy has nothing to compare with, and nothing to keep whole.
+		[[ -d $STAGE ]] || method=--inplace
+		rsync -rlp $method --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$STAGE" >/dev/null
 	fi
 	touch "$WORK/planned"
 	{
@@ -78,15 +80,19 @@ clean_stage() {
 	((${#kept[@]} == 0)) || mv "$WORK"/zenpmu-* "$STAGE"
 }
 
-# pack_base FILE: the source without the series. A signing key in the tree must not travel.
+# Sets $base_archive, the source without the series. A signing key in the tree must not travel.
 pack_base() {
 	local key
 	key=$(config_value MODULE_SIG_KEY)
-	{
-		sed 's,^,./,' "$PLAN/paths"
-		printf '%s\n' './zenpmu-*' '*/__pycache__' "./${key:-$GENERATED_KEY}"
-	} >"$SCRATCH/unpacked"
+	key=$(cd "$tree" && realpath -m --relative-to=. -- "${key:-$GENERATED_KEY}")
+	base_archive=$WORK/base-$base_sum-$(short_sum <<<"$key").tar.zst
+	[[ ! -e $base_archive ]] || return 0
+	say "packing the source"
+	cat "$PLAN/paths" - <<<"$key" | sed 's,^,./,' >"$SCRATCH/unpacked"
 	(cd "$PLAN/base" && find . -type f -printf '%P\n') >"$SCRATCH/originals"
 	tar -c --owner=0 --group=0 --anchored --transform 's,^\./,,S;s,^\.$,,S;s,^,linux/,S' \
-		-C "$STAGE" -X "$SCRATCH/unpacked" . -C "$PLAN/base" -T "$SCRATCH/originals" | zstd -qf -T"$JOBS" -o "$1"
+		--exclude './zenpmu-*' --exclude '*/__pycache__' --no-wildcards \
+		-C "$STAGE" -X "$SCRATCH/unpacked" . -C "$PLAN/base" -T "$SCRATCH/originals" |
+		zstd -qf -T"$JOBS" -o "$WORK/packing"
+	mv "$WORK/packing" "$base_archive"
 }
