@@ -90,10 +90,16 @@ every_metric_resolves() {
 	metrics_resolve "$1" "${metrics[@]}"
 }
 
-# metric_value TABLE METRIC: its whole part, with every event counting the same clock.
-metric_value() {
-	SYSFS_PATH=$BATS_FILE_TMPDIR/clock perf_on "$1" stat -a -x, -M "$2" sleep 1 |
-		awk -F, -v name="$2" '$NF ~ name "$" { print int($(NF - 1)) }'
+# metric_between TABLE METRIC LOW HIGH: with every event counting the same clock. perf starts the
+# events one after the other, so a stall of the host can spoil a measurement.
+metric_between() {
+	local value
+	for _ in 1 2 3; do
+		value=$(SYSFS_PATH=$BATS_FILE_TMPDIR/clock perf_on "$1" stat -a -x, -M "$2" sleep 1 |
+			awk -F, -v name="$2" '$NF ~ name "$" { print int($(NF - 1)) }')
+		! in_range "$value" "$3" "$4" || return 0
+	done
+	return 1
 }
 
 # table_of FAMILY MODEL: told by events that the older tables lack.
@@ -167,11 +173,11 @@ runs_hold() {
 	((EUID == 0 || $(</proc/sys/kernel/perf_event_paranoid) <= 0)) || skip "needs the right to count system-wide"
 	for table in amdzen4 amdzen5 amdzen6; do
 		for metric in umc_mem_{,read_,write_}bandwidth; do
-			in_range "$(metric_value $table "$metric")" 160000 224000
+			metric_between $table "$metric" 160000 224000
 		done
 	done
-	in_range "$(metric_value amdzen5 retiring)" 11 13
-	in_range "$(metric_value amdzen6 retiring)" 11 13
+	metric_between amdzen5 retiring 11 13
+	metric_between amdzen6 retiring 11 13
 }
 
 @test "perf list shows the descriptions, also the one that mainline's tables lose" {

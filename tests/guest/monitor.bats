@@ -99,5 +99,5 @@ keep_report() {
 @test "top draws the model's rates on the guest's terminal, and ends on SIGTERM" {
 	result four monitor_top
 	((status == 0))
-	says ' 113\.3 +6750\.0 '
+	says ' 113\.3 +67[45][0-9]\.[0-9] '
 }

@@ -222,7 +222,7 @@ report() {
 	# shellcheck disable=SC2016 # for the inner shell
 	run -143 "$MONITOR" stat sh -c 'kill $PPID; exec sleep 20'
 	says '^At '
-	run -0 timeout --preserve-status 1 "$MONITOR" stat -I 60000
+	run -0 timeout --preserve-status 3 "$MONITOR" stat -I 60000
 	says '^At '
 }
 

@@ -54,13 +54,15 @@ press() {
 	says '^ 31   1 '
 	press Up
 	sees '  13-31 of 32$'
-	press Home s
+	press s Home
 	sees '  1-19 of 32$'
 	[[ $(sed -n 4p <<<"$output") == ' 25   1   240.0 '* ]]
 	press g Right
 	sees '^L3 accesses'
+	for ccx in {0..31}; do
+		sees "(^| )$ccx   [01]    80\.0"
+	done
 	sees 's sort$'
-	[[ $(grep -oE '[0-9]+   [01]    80\.0' <<<"$output" | sort -u | wc -l) == 32 ]]
 }
 
 @test "fixture: keys reach the UMCs, the HSMP fixture's sockets, the topology and the help" {
