@@ -18,7 +18,8 @@ check_disk_space() {
 	mkdir -p "$CACHE"
 	free_kib=$(df -Pk "$CACHE" | awk 'NR == 2 { print $4 }')
 	((free_kib < needed_gib << 20)) || return 0
-	[[ ! -d $WORK ]] || used_kib=$(du -sk "$WORK" | cut -f1)
+	# Another run may be building there, and du fails on a file that vanishes.
+	[[ ! -d $WORK ]] || used_kib=$(du -sk "$WORK" 2>/dev/null | cut -f1) || true
 	((free_kib + used_kib >= needed_gib << 20)) ||
 		problem "$CACHE has $((free_kib >> 20)) GiB free and this build needs $needed_gib: make room, or set ZENPMU_CACHE="
 }

@@ -124,9 +124,11 @@ cached() {
 	local dir=$1
 	[[ -d $dir ]] && return
 	(
-		hold_cache_dir "$dir.part"
+		# Not the directory being filled, which is renamed under those who come to wait.
+		hold_cache_dir "${dir%/*}/.locks/${dir##*/}"
 		[[ -d $dir ]] && exit
-		find "$dir.part" -mindepth 1 -delete
+		rm -rf "$dir.part"
+		mkdir "$dir.part"
 		"${@:2}" "$dir.part"
 		mv "$dir.part" "$dir"
 	)
