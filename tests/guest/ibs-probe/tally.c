@@ -36,6 +36,12 @@ static void least(const char *name, uint64_t value)
 		*tally(name) = value;
 }
 
+static void most(const char *name, uint64_t value)
+{
+	if (value > *tally(name))
+		*tally(name) = value;
+}
+
 static bool in_kernel(uint64_t address)
 {
 	return (int64_t)address < 0;
@@ -57,7 +63,8 @@ static void tally_raw_op(const uint64_t *regs, uint64_t ip)
 	count_if("raw_from_dram", (regs[3] & 7) == 3);
 	count_if("raw_huge_page", BIT_OF(data3, 4));
 	least("raw_least_latency", data3 >> 32 & 0xffff);
-	*tally("raw_ctl") = regs[0] & 0xf8000000ffffffff;
+	/* After a context switch, MaxCnt is only what was left of the period. */
+	most("raw_ctl", regs[0] & 0xf8000000ffffffff);
 }
 
 static void tally_raw_fetch(const uint64_t *regs, uint64_t ip)
