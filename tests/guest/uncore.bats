@@ -193,8 +193,8 @@ node_counts() {
 	anyway=$(value growth_kib)
 	result rounds hotplug_rounds
 	[[ $(value rounds) == 100 ]]
-	in_range "$(value growth_kib)" 0 $((anyway + 96))
+	(($(value growth_kib) <= (anyway > 0 ? anyway : 0) + 48))
 	result rounds reload_rounds
 	[[ $(value rounds) == 100 ]]
-	in_range "$(value growth_kib)" 0 96
+	(($(value growth_kib) <= 48))
 }

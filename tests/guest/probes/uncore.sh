@@ -123,16 +123,17 @@ kernel_kib() {
 	awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
 }
 
-# rounds COMMAND [TIMES]: the first fifth lets the caches fill.
+# rounds COMMAND [TIMES]: the first fifth lets the caches fill. A leak shows in both halves of the
+# rest, and a cache that takes one more step in only one, so the growth is the smaller half's.
 rounds() {
-	local round before after times=${2:-100}
+	local round marks=() first second times=${2:-100}
 	for round in $(seq "$times"); do
 		"$1" || return
-		((round != times / 5)) || before=$(kernel_kib)
+		((round % (times * 2 / 5) != times / 5)) || marks+=("$(kernel_kib)")
 	done
-	after=$(kernel_kib)
+	first=$((marks[1] - marks[0])) second=$((marks[2] - marks[1]))
 	echo "rounds $round"
-	echo "growth_kib $((after > before ? after - before : 0))"
+	echo "growth_kib $((first < second ? first : second))"
 }
 
 counts_something() { /host/uncore-probe amd_umc_2 cpu=3 count=1 | grep -qx OK; }
