@@ -184,14 +184,16 @@ verdicts() {
 	done
 }
 
+# Unthrottled, the load would give 20000 samples. perf lifts a throttle at each context switch too,
+# and how many of those there are varies.
 @test "a throttled event stops and comes back, also if all its samples are dropped" {
 	for zen in zen4 zen5 zen6; do
-		sampled $zen throttled 2000 8000
-		in_range "$(value throttles)" 5 30
+		sampled $zen throttled 2000 14000
+		in_range "$(value throttles)" 5 60
 	done
 	result zen4 dropped
 	some throttles
-	in_range "$(value nmis)" 2000 8000
+	in_range "$(value nmis)" 2000 14000
 }
 
 # The kernel's own samples do take NMIs, and at this period each can lead to the next.
