@@ -41,7 +41,7 @@ setup() {
 
 @test "the run notices a reader that trusts a length" {
 	sed -i 's/ || bytes > cursor->left//' cursor.h
-	compile -c recording.c
+	compile -c recording.c batch.c
 	run ! fuzz
 	says 'AddressSanitizer|runtime error'
 }

@@ -119,6 +119,22 @@ refuses() {
 	[[ $(ibs -s --json | jq -sc '[length, .[0].DcPageSize, .[1].DcPageSize, .[13].Lat]') == '[20,"2M",null,20]' ]]
 }
 
+# An op of four registers is as long as a fetch, so only its id tells it from one.
+@test "in seeded runs of ops, short ops, fetches and invalid samples, each row is its own record's" {
+	awk 'BEGIN { srand(1); print "cpuid AuthenticAMD,25,17,1"
+		split("op 60001 %x 0 0 0 0 0 0,op 60001 %x 0 0,fetch 3000000000001 %x 0 0,op 1 %x 0 0 0 0 0 0", forms, ",")
+		for (i = 0; i < 5000; i++) {
+			if (!left--) { form = 1 + int(rand() * 4); left = int(300 * rand() ^ 6) }
+			printf forms[form] "\n", i
+			if (form < 4)
+				printf "1,ibs_%s,%d," (form == 3 ? ",0x%016x\n" : "0x%016x,\n"),
+					form == 3 ? "fetch" : "op", 1e9 + 25000 * i, i >"expect"
+		} }' >runs.case
+	"$PERFDATA" runs.case -o perf.data
+	ibs -f time,IbsOpRip,IbsFetchLinAd 2>warnings | tail -n +2 | diff expect -
+	grep -q "without En and Val, left out: $(grep -c '^op 1 ' runs.case)\$" warnings
+}
+
 @test "a file that cannot be summarised gets its cause" {
 	for size in 12 60 1000 -1; do
 		head -c $size perf.data >cut.data

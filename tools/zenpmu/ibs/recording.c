@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Source: perf.data-file-format.txt in perf's documentation, and perf_event_open(2). */
-#include <endian.h>
 #include <ctype.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
@@ -268,121 +267,18 @@ void recording__free(struct recording *recording)
 	free(recording->cpuid);
 }
 
-static const struct event_id *find_id(const struct recording *recording, uint64_t id)
+struct event *recording__find_event(struct recording *recording, uint64_t id)
 {
-	struct event_id key = { .id = id };
-
-	return bsearch(&key, recording->ids, recording->nr_ids, sizeof(key), compare_ids);
-}
-
-static struct event *event_of(struct recording *recording, struct cursor body)
-{
-	struct event_id *recent;
-	uint64_t id;
-
-	if (recording->nr_events == 1)
-		return recording->events;
-
-	take(&body, 1, recording->id_offset);
-	id = take_u64(&body);
-	if (body.overrun)
-		recording__damaged(recording, "a sample ends before its id");
-
 	/* The kernel numbers its events one after the other, so few share a place. */
-	recent = &recording->recent_ids[id % RECENT_IDS];
-	if (recent->id != id || !recent->event) {
-		const struct event_id *found = find_id(recording, id);
+	struct event_id *recent = &recording->recent_ids[id % RECENT_IDS];
 
+	if (recent->id != id || !recent->event) {
+		const struct event_id key = { .id = id }, *found;
+
+		found = bsearch(&key, recording->ids, recording->nr_ids, sizeof(key), compare_ids);
 		if (!found)
 			return NULL;
 		*recent = *found;
 	}
 	return recent->event;
-}
-
-static void skip_counts(struct cursor *body, uint64_t format)
-{
-	const uint64_t format_lost = 1 << 4; /* not in the headers of Linux 5 */
-	uint64_t members = format & PERF_FORMAT_GROUP ? take_u64(body) : 1;
-	size_t words = 1 + !!(format & PERF_FORMAT_ID) + !!(format & format_lost);
-
-	take(body, !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED), sizeof(uint64_t));
-	take(body, !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING), sizeof(uint64_t));
-	take(body, members, words * sizeof(uint64_t));
-}
-
-static void read_registers(struct recording *recording, struct sample *sample,
-			   const unsigned char *raw, size_t size)
-{
-	const struct ibs_unit *unit = unit_table(sample->unit);
-	struct ibs_sample *ibs = &sample->ibs;
-	const size_t word = sizeof(uint64_t);
-
-	if (le16toh(1) != 1 || size < sizeof(uint32_t) + unit->nr_registers * word) {
-		ibs_sample__read(ibs, unit, recording->machine_facts, raw, size);
-		recording->short_samples += ibs->size < ibs->full_size;
-		return;
-	}
-
-	/* The call above goes byte by byte, which takes longer than all the rest. */
-	if (sample->unit == UNIT_OP)
-		memcpy(ibs->registers, raw + sizeof(uint32_t), IBS_OP_REGISTERS * word);
-	else
-		memcpy(ibs->registers, raw + sizeof(uint32_t), IBS_FETCH_REGISTERS * word);
-	ibs->unit = unit;
-	ibs->nr_registers = unit->nr_registers;
-	ibs->facts = recording->machine_facts;
-	ibs->facts |= unit->facts(ibs);
-}
-
-/* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */
-static void read_context(const struct recording *recording, const struct event *event,
-			 const unsigned char *body, uint64_t context[NR_CONTEXTS])
-{
-	context[CONTEXT_EVENT] = event - recording->events;
-	context[CONTEXT_TIME] = load_u64(body + event->offsets[CONTEXT_TIME]);
-	context[CONTEXT_CPU] = load_u32(body + event->offsets[CONTEXT_CPU]);
-	context[CONTEXT_PID] = load_u32(body + event->offsets[CONTEXT_PID]);
-	context[CONTEXT_TID] = load_u32(body + event->offsets[CONTEXT_TID]);
-	context[CONTEXT_PERIOD] = load_u64(body + event->offsets[CONTEXT_PERIOD]);
-}
-
-bool recording__read_sample(struct recording *recording, const unsigned char *start, size_t size,
-			    struct sample *sample)
-{
-	struct cursor body = { .at = start, .left = size };
-	struct event *event = event_of(recording, body);
-	const unsigned char *raw;
-	uint32_t raw_size;
-
-	if (!event) {
-		recording->strays++;
-		return false;
-	}
-	event->samples++;
-	if (event->unit == UNIT_NONE)
-		return false;
-
-	take(&body, 1, event->fixed_size);
-	if (event->sample_type & PERF_SAMPLE_READ)
-		skip_counts(&body, event->read_format);
-	if (event->sample_type & PERF_SAMPLE_CALLCHAIN)
-		take(&body, take_u64(&body), sizeof(uint64_t));
-	raw_size = take_u32(&body);
-	raw = take(&body, raw_size, 1);
-	if (body.overrun)
-		recording__damaged(recording, "a sample is shorter than its fields");
-
-	sample->unit = event->unit;
-	read_registers(recording, sample, raw, raw_size);
-	if (!(sample->ibs.facts & IBS_TAKEN)) {
-		recording->invalid++;
-		return false;
-	}
-	sample->facts = sample->ibs.facts | event->context_facts |
-			(HAS_REGISTER(sample->ibs.nr_registers) - HAS_REGISTER(0));
-
-	if (recording->wants_context)
-		read_context(recording, event, start, sample->context);
-	return true;
 }

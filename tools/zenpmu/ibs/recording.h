@@ -55,9 +55,8 @@ bool recording__wants_feature(uint64_t feature);
 void recording__add_feature(struct recording *recording, uint64_t feature, struct cursor body);
 /* Ends the description. Exits with the reason if there can be no raw IBS samples. */
 void recording__settle(struct recording *recording);
-/* Returns whether the body of this sample record is a valid IBS sample. */
-bool recording__read_sample(struct recording *recording, const unsigned char *start, size_t size,
-			    struct sample *sample);
+/* In a recording of several events. NULL if none has this id. */
+struct event *recording__find_event(struct recording *recording, uint64_t id);
 void recording__free(struct recording *recording);
 
 #endif

@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include "alloc.h"
+#include "batch.h"
 #include "stream.h"
 
 /* Above the largest record, 64 KiB, and small enough to be parsed out of the L2 cache. */
@@ -31,8 +32,7 @@ struct stream {
 	const struct consumer *consumer;
 	struct buffer plain, unpacked;
 	ZSTD_DStream *zstd;
-	struct sample batch[BATCH_SIZE];
-	size_t nr_batched;
+	struct batch batch;
 };
 
 static void drain(struct stream *stream, struct buffer *buffer);
@@ -121,19 +121,19 @@ static void read_other(struct stream *stream, struct buffer *buffer, uint32_t ty
 
 static void hand_over(struct stream *stream)
 {
-	if (stream->nr_batched)
-		stream->consumer->samples(stream->consumer->state, stream->batch,
-					  stream->nr_batched);
-	stream->nr_batched = 0;
+	struct batch *batch = &stream->batch;
+
+	if (batch->count)
+		stream->consumer->samples(stream->consumer->state, batch->samples, batch->count);
+	batch->count = 0;
 }
 
-static void read_sample(struct stream *stream, const unsigned char *body, size_t size)
+static size_t read_samples(struct stream *stream, struct cursor records, size_t first_size)
 {
-	stream__start(stream->recording, stream->consumer);
-	if (recording__read_sample(stream->recording, body, size,
-				   &stream->batch[stream->nr_batched]) &&
-	    ++stream->nr_batched == BATCH_SIZE)
+	if (stream->batch.count == BATCH_SIZE)
 		hand_over(stream);
+	stream__start(stream->recording, stream->consumer);
+	return batch__read(&stream->batch, stream->recording, records, first_size);
 }
 
 /* Handles every whole record in the buffer, and moves the rest to its start. */
@@ -144,9 +144,6 @@ static void drain(struct stream *stream, struct buffer *buffer)
 	struct perf_event_header header;
 
 	for (;;) {
-		const unsigned char *body;
-		size_t size;
-
 		if (buffer->payload) {
 			size_t skipped = MIN(buffer->payload, (size_t)(end - at));
 
@@ -160,15 +157,16 @@ static void drain(struct stream *stream, struct buffer *buffer)
 			recording__damaged(recording, "a record is shorter than its header");
 		if (header.size > end - at)
 			break;
-		body = at + sizeof(header);
-		size = header.size - sizeof(header);
-		at += header.size;
 
-		if (header.type == PERF_RECORD_SAMPLE)
-			read_sample(stream, body, size);
-		else
-			read_other(stream, buffer, header.type,
-				   (struct cursor){ .at = body, .left = size });
+		if (header.type == PERF_RECORD_SAMPLE) {
+			at += read_samples(stream, (struct cursor){ .at = at, .left = end - at },
+					   header.size);
+			continue;
+		}
+		read_other(stream, buffer, header.type,
+			   (struct cursor){ .at = at + sizeof(header),
+					    .left = header.size - sizeof(header) });
+		at += header.size;
 	}
 	hand_over(stream);
 	buffer->used = end - at;

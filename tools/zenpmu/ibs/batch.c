@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * perf writes one CPU's buffer at a time, so most records come in long runs of one event and one
+ * layout. Only the first of a run is parsed field by field.
+ */
+#include <endian.h>
+#include <linux/perf_event.h>
+
+#include "batch.h"
+
+#define HEADER_SIZE sizeof(struct perf_event_header)
+
+struct run {
+	const unsigned char *first;
+	size_t count, record_size;
+	struct event *event;
+	size_t raw_offset; /* in a record, of the size that leads the raw data */
+	uint32_t raw_size;
+};
+
+static const unsigned char *record_at(const struct run *run, size_t index)
+{
+	return run->first + index * run->record_size;
+}
+
+static struct event *event_of(struct recording *recording, struct cursor body)
+{
+	uint64_t id;
+
+	if (recording->nr_events == 1)
+		return recording->events;
+
+	take(&body, 1, recording->id_offset);
+	id = take_u64(&body);
+	if (body.overrun)
+		recording__damaged(recording, "a sample ends before its id");
+	return recording__find_event(recording, id);
+}
+
+static void skip_counts(struct cursor *body, uint64_t format)
+{
+	const uint64_t format_lost = 1 << 4; /* not in the headers of Linux 5 */
+	uint64_t members = format & PERF_FORMAT_GROUP ? take_u64(body) : 1;
+	size_t words = 1 + !!(format & PERF_FORMAT_ID) + !!(format & format_lost);
+
+	take(body, !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED), sizeof(uint64_t));
+	take(body, !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING), sizeof(uint64_t));
+	take(body, members, words * sizeof(uint64_t));
+}
+
+static void find_raw_data(const struct recording *recording, struct run *run, struct cursor body)
+{
+	const struct event *event = run->event;
+
+	take(&body, 1, event->fixed_size);
+	if (event->sample_type & PERF_SAMPLE_READ)
+		skip_counts(&body, event->read_format);
+	if (event->sample_type & PERF_SAMPLE_CALLCHAIN)
+		take(&body, take_u64(&body), sizeof(uint64_t));
+	run->raw_offset = body.at - run->first;
+	run->raw_size = take_u32(&body);
+	take(&body, run->raw_size, 1);
+	if (body.overrun)
+		recording__damaged(recording, "a sample is shorter than its fields");
+}
+
+static bool is_like_first(const struct recording *recording, const struct run *run,
+			  const unsigned char *record)
+{
+	size_t id = HEADER_SIZE + recording->id_offset;
+	struct perf_event_header header;
+
+	memcpy(&header, record, sizeof(header));
+	return header.type == PERF_RECORD_SAMPLE && header.size == run->record_size &&
+	       load_u32(record + run->raw_offset) == run->raw_size &&
+	       (recording->nr_events == 1 || load_u64(record + id) == load_u64(run->first + id));
+}
+
+static void extend(const struct recording *recording, struct run *run, size_t bytes, size_t room)
+{
+	/* These vary in length, so the raw data may move although the size is the same. */
+	if (run->event->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN))
+		return;
+	while (run->count < room && (run->count + 1) * run->record_size <= bytes &&
+	       is_like_first(recording, run, record_at(run, run->count)))
+		run->count++;
+}
+
+static const unsigned char *raw_data(const struct run *run, size_t index)
+{
+	return record_at(run, index) + run->raw_offset + sizeof(run->raw_size);
+}
+
+static void read_registers(struct recording *recording, const struct run run,
+			   struct sample *samples)
+{
+	const struct ibs_unit *unit = unit_table(run.event->unit);
+	const unsigned int machine_facts = recording->machine_facts;
+	const size_t caps = sizeof(uint32_t), word = sizeof(uint64_t);
+
+	if (le16toh(1) != 1 || run.raw_size < caps + unit->nr_registers * word) {
+		for (size_t i = 0; i < run.count; i++) {
+			struct ibs_sample *ibs = &samples[i].ibs;
+
+			ibs_sample__read(ibs, unit, machine_facts, raw_data(&run, i), run.raw_size);
+			recording->short_samples += ibs->size < ibs->full_size;
+		}
+		return;
+	}
+
+	/* The call above goes byte by byte, which takes longer than all the rest. */
+	for (size_t i = 0; i < run.count; i++) {
+		struct ibs_sample *ibs = &samples[i].ibs;
+
+		if (unit == &ibs_op_unit)
+			memcpy(ibs->registers, raw_data(&run, i) + caps, IBS_OP_REGISTERS * word);
+		else
+			memcpy(ibs->registers, raw_data(&run, i) + caps,
+			       IBS_FETCH_REGISTERS * word);
+		ibs->unit = unit;
+		ibs->nr_registers = unit->nr_registers;
+		ibs->facts = machine_facts;
+	}
+	for (size_t i = 0; i < run.count; i++)
+		samples[i].ibs.facts = machine_facts | unit->facts(&samples[i].ibs);
+}
+
+/* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */
+static void read_context(const struct recording *recording, const struct event *event,
+			 const unsigned char *body, uint64_t context[NR_CONTEXTS])
+{
+	context[CONTEXT_EVENT] = event - recording->events;
+	context[CONTEXT_TIME] = load_u64(body + event->offsets[CONTEXT_TIME]);
+	context[CONTEXT_CPU] = load_u32(body + event->offsets[CONTEXT_CPU]);
+	context[CONTEXT_PID] = load_u32(body + event->offsets[CONTEXT_PID]);
+	context[CONTEXT_TID] = load_u32(body + event->offsets[CONTEXT_TID]);
+	context[CONTEXT_PERIOD] = load_u64(body + event->offsets[CONTEXT_PERIOD]);
+}
+
+static void add_run(struct batch *batch, struct recording *recording, const struct run run)
+{
+	struct sample *samples = batch->samples + batch->count;
+	const enum unit unit = run.event->unit;
+	size_t kept = 0;
+	uint64_t facts;
+
+	read_registers(recording, run, samples);
+	facts = run.event->context_facts |
+		(HAS_REGISTER(samples->ibs.nr_registers) - HAS_REGISTER(0));
+	for (size_t i = 0; i < run.count; i++) {
+		if (!(samples[i].ibs.facts & IBS_TAKEN))
+			continue;
+		samples[i].unit = unit;
+		samples[i].facts = samples[i].ibs.facts | facts;
+		if (recording->wants_context)
+			read_context(recording, run.event, record_at(&run, i) + HEADER_SIZE,
+				     samples[i].context);
+		if (kept != i)
+			samples[kept] = samples[i];
+		kept++;
+	}
+	recording->invalid += run.count - kept;
+	batch->count += kept;
+}
+
+size_t batch__read(struct batch *batch, struct recording *recording, struct cursor records,
+		   size_t size)
+{
+	const struct cursor body = { .at = records.at + HEADER_SIZE, .left = size - HEADER_SIZE };
+	struct run run = { records.at, 1, size, .event = event_of(recording, body) };
+
+	if (!run.event) {
+		recording->strays++;
+		return size;
+	}
+	if (run.event->unit != UNIT_NONE) {
+		find_raw_data(recording, &run, body);
+		extend(recording, &run, records.left, BATCH_SIZE - batch->count);
+		add_run(batch, recording, run);
+	}
+	run.event->samples += run.count;
+	return run.count * size;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns sample records into a batch of samples. */
+#ifndef ZENPMU_IBS_BATCH_H
+#define ZENPMU_IBS_BATCH_H
+
+#include "recording.h"
+
+struct batch {
+	struct sample samples[BATCH_SIZE];
+	size_t count;
+};
+
+/*
+ * Takes at least one record, and adds those that are valid IBS samples. @records must start with a
+ * whole sample record of @size bytes, and @batch must not be full. Returns the bytes taken.
+ */
+size_t batch__read(struct batch *batch, struct recording *recording, struct cursor records,
+		   size_t size);
+
+#endif
