@@ -60,7 +60,7 @@ table_fits() {
 	((${#kept[@]})) || return 0
 	repeating=$(grep -lFf <(our_names "$2" | sed 's/^/Name": /') "${kept[@]}" | sed 's,.*/,,' | paste -sd' ') || return 0
 	conflict "$1" "would repeat events or metrics of $repeating in $TABLES/$2" \
-		"Delete those files, or the entries that zenpmu's tables also have: see docs/event-tables.md."
+		"Delete those files, or the entries that zenpmu's tables also have: see docs/use/events.md."
 }
 
 has_zen4_table() {

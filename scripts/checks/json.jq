@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Turns the lines of a transcript into the report that docs/verify.md describes.
+# Turns the lines of a transcript into the report that docs/reference/formats.md describes.
 
 def text: if . == "" then null else . end;
 def number: tonumber? // null;

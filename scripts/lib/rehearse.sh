@@ -114,7 +114,7 @@ apply_chosen() {
 		if ! patch_dir "$PLAN/new" "${mail_file[$name]}"; then
 			rejected=$(rejected_files)
 			conflict "$name" "does not fit $rejected" \
-				"If part of it is there, take that out. Otherwise adapt its hook: see docs/series.md."
+				"If part of it is there, take that out. Otherwise adapt its hook: see docs/develop/patches.md."
 		elif [[ ${state[$name]:-} != applied ]]; then
 			state[$name]=missing
 		elif [[ -z $applied_by_hand ]] && ! is_recorded "$name"; then

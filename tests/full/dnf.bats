@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The package folder as a repository, set up as docs/fleet.md says: real dnf, a scratch root and
+# The package folder as a repository, set up as docs/use/fleet.md says: real dnf, a scratch root and
 # loopback. The distribution is a stand-in, which has a shell and only the names of the libraries.
 
 load ../lib/common
@@ -29,7 +29,7 @@ serve_folder() {
 	read -rt 30 _ _ _ _ _ port _ <&"${SERVER[0]}"
 	mkdir repos
 	echo "[main]" >dnf.conf
-	sed -n '/^\[zenpmu\]$/,/^```$/p' "$PROJECT/docs/fleet.md" |
+	sed -n '/^\[zenpmu\]$/,/^```$/p' "$PROJECT/docs/use/fleet.md" |
 		sed "\$d; s,^baseurl=.*,baseurl=http://127.0.0.1:$port/," >repos/zenpmu.repo
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The patched tree's tables against Debian's mainline source. docs/mainline.md lists the differences.
+# The patched tree's tables against Debian's mainline source. docs/reference/differences.md lists the differences.
 
 load ../lib/common
 load ../lib/trees

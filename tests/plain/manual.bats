@@ -15,11 +15,11 @@ series_column() {
 
 # The rows of the table of changes, with tabs between the cells and no backquotes.
 changes() {
-	sed -n '/^| Mainline change |/,/^$/p' docs/mainline.md | sed -E '1,2d; /^$/d; s/^\| | \|$|`//g; s/ \| /\t/g'
+	sed -n '/^| Mainline change |/,/^$/p' docs/reference/differences.md | sed -E '1,2d; /^$/d; s/^\| | \|$|`//g; s/ \| /\t/g'
 }
 
 @test "the support table has every feature, and no other" {
-	diff <(series_column 2) <(sed -n '/^| Feature | Gives |/,/^$/p' docs/features.md |
+	diff <(series_column 2) <(sed -n '/^| Feature | Gives |/,/^$/p' docs/reference/support.md |
 		cut -d'|' -f2 | grep '`' | grep -oE '[a-z0-9-]+' | sort)
 }
 
