@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The manual's tables of features and of mainline changes keep up with the series and the tests.
+# The manual keeps up with the project: its tables, its links, and the commands that it quotes.
 
 load ../lib/common
 
@@ -16,6 +16,102 @@ series_column() {
 # The rows of the table of changes, with tabs between the cells and no backquotes.
 changes() {
 	sed -n '/^| Mainline change |/,/^$/p' docs/reference/differences.md | sed -E '1,2d; /^$/d; s/^\| | \|$|`//g; s/ \| /\t/g'
+}
+
+pages() {
+	find README.md docs -name '*.md' | sort
+}
+
+# prose PAGE: the lines outside fenced blocks.
+prose() {
+	awk '/^ *```/ { fenced = !fenced; next } !fenced' "$1"
+}
+
+# code PAGE: the lines of fenced blocks, and each span in backquotes, even one that is wrapped.
+code() {
+	awk '/^ *```/ { fenced = !fenced; next } fenced' "$1"
+	prose "$1" | tr '\n' ' ' | awk -v RS='`' 'NR % 2 == 0'
+}
+
+# anchors PAGE: the names that GitHub gives to its headings. A repeated one gets a number.
+anchors() {
+	prose "$1" | sed -nE 's/^#+ +//p' | tr '[:upper:]' '[:lower:]' | tr -cd 'a-z0-9 _\n-' | tr ' ' - |
+		awk '{ print $0 (seen[$0] ? "-" seen[$0] : ""); seen[$0]++ }'
+}
+
+# links PAGE: the targets of its relative links.
+links() {
+	prose "$1" | grep -oE '\]\([^)]+\)' | sed -E 's/^..//; s/.$//; /^[a-z]+:/d'
+}
+
+# broken_links PAGE...
+broken_links() {
+	local page link file
+	for page; do
+		while read -r link; do
+			file=$(dirname "$page")/${link%%#*}
+			[[ $link != '#'* ]] || file=$page
+			if [[ ! -e $file ]]; then
+				echo "$page: no such file: $link"
+			elif [[ $link == *'#'* ]] && ! grep -qxF -- "${link#*#}" <(anchors "$file"); then
+				echo "$page: no such heading: $link"
+			fi
+		done < <(links "$page")
+	done
+}
+
+# unknown_targets PAGE... The kernel's own targets are quoted as `make -C DIR TARGET`, and left out.
+unknown_targets() {
+	local page target
+	for page; do
+		while read -r target; do
+			grep -q "^$target:.*## " Makefile || echo "$page: no such target: $target"
+		done < <(code "$page" | sed 's/ # .*//' | grep -oE '(^|[ ;(])make( +[A-Z_]+=[^ ]*)* +[a-z][a-z0-9_-]*( |$)' |
+			awk '{ print $NF }')
+	done
+}
+
+@test "every relative link and anchor resolves" {
+	mapfile -t manual < <(pages)
+	[[ $(links README.md) ]]
+	diff /dev/null <(broken_links "${manual[@]}")
+}
+
+@test "the README links to every page" {
+	diff <(pages | grep -v '^README') <(links README.md | grep -oE '^docs/[^#]+' | sort -u)
+}
+
+@test "every quoted make target exists" {
+	mapfile -t manual < <(pages)
+	diff /dev/null <(unknown_targets "${manual[@]}")
+}
+
+@test "a wrong link, anchor or target would be noticed" {
+	page=$BATS_TEST_TMPDIR/page.md
+	cat >"$page" <<-'EOF'
+		# Zen 6's `perf -D`
+		[a](#zen-6s-perf--d) [b](page.md#comment) [c](gone.md) [d](https://example.invalid/)
+		Run `make test` or `make
+		wrapped`, and make sure of it.
+		```sh
+		# comment
+		sudo make DRY_RUN=1 instal
+		make -C linux olddefconfig
+		```
+	EOF
+	diff <(broken_links "$page" && unknown_targets "$page") - <<-EOF
+		$page: no such heading: page.md#comment
+		$page: no such file: gone.md
+		$page: no such target: instal
+		$page: no such target: wrapped
+	EOF
+}
+
+@test "every page that a script, patch or test names exists" {
+	mapfile -t named < <(grep -rIohE '\bdocs/[A-Za-z0-9_/.-]+\.md\b' \
+		Makefile Kconfig.backport .ci arch patches scripts tests tools | sort -u)
+	((${#named[@]}))
+	ls "${named[@]}"
 }
 
 @test "the support table has every feature, and no other" {
