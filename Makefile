@@ -16,7 +16,7 @@ BENCHES ?= ibs stat dump drivers build
 
 .PHONY: all help setup $(SCRIPTS) vm verify test test-full faults lint matrix bench clean
 
-all: ## install what is needed, build the packages, boot them on an emulated Zen and verify
+all: ## install what is needed, build the packages, and verify them on emulated Zen 4, 5 and 6
 	@scripts/setup base build rpm extra vm
 	@scripts/all
 
@@ -45,7 +45,7 @@ mainline-changes: ## list what the mainline history KERNEL= has changed since ou
 $(SCRIPTS):
 	@scripts/$@
 
-vm: ## run RUN='command', or a shell, on an emulated CPU=zen1 ... zen6
+vm: ## run RUN='command', or a shell, on an emulated CPU=zen4, genoa, turin and so on
 	@scripts/setup base build extra vm
 	@scripts/vm
 

@@ -18,12 +18,23 @@ running_config() {
 
 # The built-in configs are fragments on top of tinyconfig.
 is_built_in_config() {
-	[[ $CONFIG == guest || $CONFIG == guest-debug ]]
+	[[ $CONFIG == guest || $CONFIG == guest-debug || $CONFIG == guest-server ]]
 }
 
 # Stock code does not call this there. Some trees do, whatever the config.
 uevents_need_network() {
 	grep -qs kfree_skb "$tree/lib/kobject_uevent.c"
+}
+
+# Prints the settings of the built-in $CONFIG. Where two fragments set an option, the later one wins.
+merge_fragments() {
+	local fragments=("$ROOT/scripts/configs/guest.config") rename=''
+	! uevents_need_network || fragments+=("$ROOT/scripts/configs/guest-net.config")
+	[[ $CONFIG == guest ]] || fragments+=("$ROOT/scripts/configs/$CONFIG.config")
+	# Early 6.6 releases know the switch for all mitigations by its older name.
+	grep -qs 'config CPU_MITIGATIONS' "$tree/arch/x86/Kconfig" || rename=s/CPU_MITIGATIONS/SPECULATION_MITIGATIONS/
+	grep -hE "$SETTING" "${fragments[@]}" | sed "$rename" | tac | awk 'match($0, /CONFIG_[A-Za-z0-9_]+/) &&
+		!seen[substr($0, RSTART, RLENGTH)]++' | tac
 }
 
 read_config() {
@@ -36,9 +47,7 @@ read_config() {
 	file=${CONFIG/#\~\//$HOME/}
 	if is_built_in_config; then
 		file=$SCRATCH/fragments
-		cat "$ROOT/scripts/configs/guest.config" >"$file"
-		[[ $CONFIG == guest ]] || cat "$ROOT/scripts/configs/$CONFIG.config" >>"$file"
-		! uevents_need_network || cat "$ROOT/scripts/configs/guest-net.config" >>"$file"
+		merge_fragments >"$file"
 	fi
 	if [[ ! -r $file || -d $file ]]; then
 		problem "cannot read the kernel config $file: give CONFIG= a file, or 'guest'"

@@ -34,13 +34,14 @@ add_userland() {
 }
 
 add_verifier() {
+	local program
 	(cd "$ROOT" && cp -r --parents -t "$GUEST/zenpmu" VERSION scripts/{verify,checks,lib/common.sh} \
 		arch/x86/events/amd/zen/models.h)
 	printf '#!/bin/sh\nexec /zenpmu/scripts/verify "$@"\n' >"$GUEST/usr/bin/zenpmu-verify"
 	chmod +x "$GUEST/usr/bin/zenpmu-verify"
-	add_program "$BUILD/ibs-workload" /usr/bin/ibs-workload
-	add_program "$BUILD/zen-nodes" /usr/bin/zen-nodes
-	add_program "$BUILD/zenpmu" /usr/bin/zenpmu
+	for program in ibs-workload zen-nodes zen-query zenpmu; do
+		add_program "$BUILD/$program" "/usr/bin/$program"
+	done
 }
 
 # add_perf ROOT
