@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The six core counters of a thread. Edge, invert, counter mask and counter pairs are not modelled. */
+/* The six core counters of a thread. Edge detection and counter pairs are not modelled. */
 #include "model.h"
 
 #define MSR_LEGACY_CONTROL 0xc0010000
@@ -11,9 +11,9 @@
 #define MSR_GLOBAL_STATUS_CLEAR 0xc0000302
 #define MSR_GLOBAL_STATUS_SET 0xc0000303
 
+/* Events; looking no further keeps the arithmetic within 64 bits. */
+#define FAR_AHEAD BIT_ULL(32)
 #define ALL_COUNTERS MAKE_64BIT_MASK(0, ZEN_CORE_COUNTERS)
-#define FEATURES_ECX_CORE_COUNTERS BIT(23)
-#define PERFMON_EAX_V2 BIT(0)
 
 FIELD(CONTROL, EVENT_LOW, 0, 8)
 FIELD(CONTROL, UMASK, 8, 8)
@@ -21,25 +21,37 @@ FIELD(CONTROL, USER, 16, 1)
 FIELD(CONTROL, KERNEL, 17, 1)
 FIELD(CONTROL, INTERRUPT, 20, 1)
 FIELD(CONTROL, ENABLE, 22, 1)
+FIELD(CONTROL, INVERT, 23, 1)
+FIELD(CONTROL, CMASK, 24, 8)
 FIELD(CONTROL, EVENT_HIGH, 32, 4)
 FIELD(CONTROL, GUEST_ONLY, 40, 1)
 FIELD(CONTROL, HOST_ONLY, 41, 1)
 
-/* Events per 1000 instructions, which is zero while the counter is stopped. */
-static unsigned int rate_of(const struct zen_cpu *cpu, int index)
+static uint64_t rate_for(const struct zen_machine *machine, uint64_t control)
 {
-	uint64_t control = cpu->core.counters[index].control;
-	unsigned int event = FIELD_EX64(control, CONTROL, EVENT_HIGH)
-				     << R_CONTROL_EVENT_LOW_LENGTH |
-			     FIELD_EX64(control, CONTROL, EVENT_LOW);
+	struct zen_event event = {
+		.pmu = ZEN_CORE,
+		.generation = machine->generation,
+		.number = FIELD_EX64(control, CONTROL, EVENT_HIGH) << R_CONTROL_EVENT_LOW_LENGTH |
+			  FIELD_EX64(control, CONTROL, EVENT_LOW),
+		.umask = FIELD_EX64(control, CONTROL, UMASK),
+	};
 
-	if (!(control & R_CONTROL_ENABLE_MASK) || !(cpu->core.global_control & BIT(index)))
+	if (!(control & R_CONTROL_ENABLE_MASK))
 		return 0;
 	/* The emulated CPU has no SVM, so it is always the host. */
 	if ((control & R_CONTROL_GUEST_ONLY_MASK) && !(control & R_CONTROL_HOST_ONLY_MASK))
 		return 0;
-	return zen_core_rate_per_1000(cpu->machine->generation, event,
-				      FIELD_EX64(control, CONTROL, UMASK));
+	if (machine->only_basic_events && !zen_event_is_basic(event))
+		return 0;
+	return zen_core_rate(event, FIELD_EX64(control, CONTROL, CMASK),
+			     control & R_CONTROL_INVERT_MASK);
+}
+
+/* Zero while the counter is stopped. */
+static uint64_t rate_of(const struct zen_cpu *cpu, int index)
+{
+	return cpu->core.global_control & BIT(index) ? cpu->core.counters[index].rate : 0;
 }
 
 static void core_advance(struct zen_cpu *cpu, const int64_t *executed)
@@ -47,15 +59,18 @@ static void core_advance(struct zen_cpu *cpu, const int64_t *executed)
 	for (int i = 0; i < ZEN_CORE_COUNTERS; i++) {
 		struct zen_counter *counter = &cpu->core.counters[i];
 		uint64_t instructions = 0;
+		__uint128_t parts;
 
+		if (!rate_of(cpu, i))
+			continue;
 		if (counter->control & R_CONTROL_KERNEL_MASK)
 			instructions += executed[ZEN_KERNEL];
 		if (counter->control & R_CONTROL_USER_MASK)
 			instructions += executed[ZEN_USER];
 
-		counter->fraction += instructions * rate_of(cpu, i);
-		counter->value += counter->fraction / 1000;
-		counter->fraction %= 1000;
+		parts = (__uint128_t)instructions * rate_of(cpu, i) + counter->fraction;
+		counter->value += parts / ZEN_RATE_INSTRUCTIONS;
+		counter->fraction = parts % ZEN_RATE_INSTRUCTIONS;
 		if (counter->value <= ZEN_COUNTER_MASK)
 			continue;
 
@@ -73,8 +88,9 @@ static uint32_t core_schedule(struct zen_cpu *cpu)
 
 	for (int i = 0; i < ZEN_CORE_COUNTERS; i++) {
 		const struct zen_counter *counter = &cpu->core.counters[i];
-		uint64_t to_overflow = (ZEN_COUNTER_MASK + 1 - counter->value) * 1000;
-		unsigned int rate = rate_of(cpu, i);
+		uint64_t to_overflow = MIN(ZEN_COUNTER_MASK + 1 - counter->value, FAR_AHEAD) *
+				       ZEN_RATE_INSTRUCTIONS;
+		uint64_t rate = rate_of(cpu, i);
 
 		if (!rate)
 			continue;
@@ -123,13 +139,19 @@ static enum zen_access core_rdmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t *v
 	return ZEN_DONE;
 }
 
+static void set_control(struct zen_cpu *cpu, struct zen_counter *counter, uint64_t control)
+{
+	counter->control = control;
+	counter->rate = rate_for(cpu->machine, control);
+}
+
 static enum zen_access core_wrmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t value)
 {
 	bool is_control;
 	struct zen_counter *counter = counter_at(cpu, msr, &is_control);
 
 	if (counter && is_control)
-		counter->control = value;
+		set_control(cpu, counter, value);
 	else if (counter)
 		counter->value = value & ZEN_COUNTER_MASK;
 	else if (!is_global(msr))
@@ -155,10 +177,8 @@ static enum zen_access core_rdpmc(struct zen_cpu *cpu, uint32_t index, uint64_t 
 
 static void core_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
 {
-	if (leaf == ZEN_LEAF_FEATURES)
-		regs[R_ECX] |= FEATURES_ECX_CORE_COUNTERS;
 	if (leaf == ZEN_LEAF_PERFMON && zen_has_perfmon_v2(cpu)) {
-		regs[R_EAX] |= PERFMON_EAX_V2;
+		regs[R_EAX] |= cpu->machine->perfmon_eax;
 		regs[R_EBX] |= ZEN_CORE_COUNTERS;
 	}
 }

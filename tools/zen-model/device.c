@@ -4,11 +4,40 @@
 
 #include "hw/qdev-properties.h"
 #include "qapi/error.h"
+#include "qemu/main-loop.h"
 #include "system/reset.h"
+#include "system/runstate.h"
 
 static void reset_cpu(void *cpu)
 {
 	zen_reset(cpu);
+}
+
+static void wake_up(void *unused)
+{
+	qemu_system_wakeup_request(QEMU_WAKEUP_REASON_OTHER, NULL);
+}
+
+/* Nobody is there to press a button, so a suspend to RAM only costs the registers their contents. */
+static void wake_up_soon(Notifier *notifier, void *unused)
+{
+	aio_bh_schedule_oneshot(qemu_get_aio_context(), wake_up, NULL);
+}
+
+static Notifier on_suspend = { .notify = wake_up_soon };
+
+static void fill_in_generation(struct zen_machine *machine)
+{
+	static const uint32_t ibs_caps[] = { 0, 0x3ff, 0x3ff, 0x3ff, 0xbff, 0x81bff, 0x9fbff };
+
+	if (machine->ibs_caps == ZEN_BY_GENERATION)
+		machine->ibs_caps = ibs_caps[machine->generation];
+	if (machine->perfmon_eax == ZEN_BY_GENERATION)
+		machine->perfmon_eax = machine->generation >= 4 ? ZEN_PERFMON_EAX_V2 : 0;
+	if (!machine->ibs_caps)
+		machine->features &= ~ZEN_FEATURE_IBS;
+	if (!machine->has_uncore)
+		machine->features &= ~(ZEN_FEATURE_DF | ZEN_FEATURE_L3);
 }
 
 static void zen_machine_realize(DeviceState *device, Error **errp)
@@ -21,8 +50,16 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 		error_setg(errp, "generation must be 1 to 6");
 		return;
 	}
+	if (machine->df_counters > ZEN_MAX_DF_COUNTERS ||
+	    machine->counters_per_umc > ZEN_MAX_COUNTERS_PER_UMC) {
+		error_setg(errp, "df-counters may be at most %d, and umc-counters %d",
+			   ZEN_MAX_DF_COUNTERS, ZEN_MAX_COUNTERS_PER_UMC);
+		return;
+	}
 	if (machine->meter_path && !zen_meter_open(machine, errp))
 		return;
+	fill_in_generation(machine);
+	qemu_register_suspend_notifier(&on_suspend);
 
 	node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
 	CPU_FOREACH(cs) {
@@ -44,10 +81,18 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 static const Property zen_machine_properties[] = {
 	DEFINE_PROP_UINT8("generation", struct zen_machine, generation, 0),
 	DEFINE_PROP_BOOL("visible", struct zen_machine, visible, true),
-	DEFINE_PROP_UINT32("ibs-caps", struct zen_machine, ibs_caps, 0),
+	DEFINE_PROP_UINT32("ibs-caps", struct zen_machine, ibs_caps, ZEN_BY_GENERATION),
+	DEFINE_PROP_BOOL("fetch-warm-up", struct zen_machine, fetch_needs_warm_up, false),
+	DEFINE_PROP_UINT32("features", struct zen_machine, features, ZEN_FEATURES),
+	DEFINE_PROP_UINT32("perfmon-eax", struct zen_machine, perfmon_eax, ZEN_BY_GENERATION),
+	DEFINE_PROP_BOOL("basic-events", struct zen_machine, only_basic_events, false),
 	DEFINE_PROP_STRING("node-ids", struct zen_machine, node_ids),
 	DEFINE_PROP_BOOL("uncore", struct zen_machine, has_uncore, true),
 	DEFINE_PROP_UINT32("umc-mask", struct zen_machine, umc_mask, 0),
+	DEFINE_PROP_UINT8("df-counters", struct zen_machine, df_counters, ZEN_MAX_DF_COUNTERS),
+	DEFINE_PROP_UINT8("umc-counters", struct zen_machine, counters_per_umc,
+			  ZEN_MAX_COUNTERS_PER_UMC),
+	DEFINE_PROP_BOOL("other-traffic", struct zen_machine, has_other_traffic, true),
 	DEFINE_PROP_UINT32("perfmon-ebx", struct zen_machine, perfmon_ebx, 0),
 	DEFINE_PROP_UINT64("uncore-start", struct zen_machine, uncore_start, 0),
 	DEFINE_PROP_BOOL("umc-sleeps", struct zen_machine, umc_sleeps, false),

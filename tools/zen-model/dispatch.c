@@ -12,8 +12,8 @@
 
 #define FEATURES_ECX_TOPOEXT BIT(22)
 
-static const struct zen_unit *const units[] = { &zen_core_unit, &zen_ibs_unit, &zen_uncore_unit,
-						NULL };
+static const struct zen_unit *const units[] = { &zen_core_unit, &zen_free_running_unit,
+						&zen_ibs_unit, &zen_uncore_unit, NULL };
 
 #define for_each_unit(unit) for (const struct zen_unit *const *unit = units; *unit; unit++)
 
@@ -106,6 +106,8 @@ void zen_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf)
 	zen_topology_cpuid(cpu, leaf, subleaf, env->regs);
 	if (!cpu->machine->visible)
 		return;
+	if (leaf == ZEN_LEAF_FEATURES)
+		env->regs[R_ECX] |= cpu->machine->features & ZEN_FEATURES;
 	for_each_unit(unit)
 		(*unit)->cpuid(cpu, leaf, env->regs);
 }
@@ -137,9 +139,10 @@ static bool read_into_guest(CPUX86State *env, bool by_rdpmc, uintptr_t host_pc)
 	access = read_register(cpu, by_rdpmc, env->regs[R_ECX], &value);
 	if (access == ZEN_NOT_MINE && !by_rdpmc)
 		return false;
-	if (access != ZEN_DONE)
+	if (access == ZEN_NOT_MINE || access == ZEN_FAULT)
 		raise_exception_ra(env, EXCP0D_GPF, host_pc);
-	zen_meter_access(cpu);
+	if (access == ZEN_DONE)
+		zen_meter_access(cpu);
 	env->regs[R_EAX] = (uint32_t)value;
 	env->regs[R_EDX] = value >> 32;
 	return true;
@@ -174,7 +177,8 @@ bool zen_wrmsr(CPUX86State *env, uintptr_t host_pc)
 		raise_exception_ra(env, EXCP0D_GPF, host_pc);
 	if (access == ZEN_NOT_MINE)
 		return false;
-	zen_meter_access(cpu);
+	if (access == ZEN_DONE)
+		zen_meter_access(cpu);
 	env->hflags = (env->hflags & ~(HF_ZEN_COUNT_MASK | HF_ZEN_ACCESS_MASK)) | arm(cpu);
 	return true;
 }

@@ -36,17 +36,21 @@ static void zen_emit_unusual_access(DisasContext *s, X86DecodedInsn *decode)
 			prefetch ? ZEN_LOAD | ZEN_PREFETCH : ZEN_LOAD | ZEN_STORE | ZEN_LOCKED);
 }
 
+static void zen_emit_add(TCGv_ptr base, tcg_target_long offset, int64_t amount)
+{
+	TCGv_i64 value = tcg_temp_new_i64();
+
+	tcg_gen_ld_i64(value, base, offset);
+	tcg_gen_addi_i64(value, value, amount);
+	tcg_gen_st_i64(value, base, offset);
+}
+
 static void zen_emit_meter(DisasContext *s)
 {
 	uint64_t *count = zen_meter_count(cpu_env(tcg_ctx->cpu), s->base.pc_next);
-	TCGv_i64 value;
 
-	if (!count)
-		return;
-	value = tcg_temp_new_i64();
-	tcg_gen_ld_i64(value, tcg_constant_ptr(count), 0);
-	tcg_gen_addi_i64(value, value, 1);
-	tcg_gen_st_i64(value, tcg_constant_ptr(count), 0);
+	if (count)
+		zen_emit_add(tcg_constant_ptr(count), 0, 1);
 }
 
 /* Called for each instruction, once it is decoded and before it has any effect. */
@@ -59,6 +63,9 @@ static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 
 	if (mode == ZEN_KERNEL)
 		zen_emit_meter(s);
+	if (zen_classify(s, decode) & ZEN_STREAMING)
+		zen_emit_add(tcg_env, offsetof(CPUX86State, zen.streamed_bytes),
+			     memop_size(decode->op[0].ot));
 	if (!(s->flags & HF_ZEN_COUNT_MASK))
 		return;
 

@@ -8,7 +8,6 @@
 #include "ibs.h"
 
 #define LEAF_IBS 0x8000001b
-#define FEATURES_ECX_IBS BIT(10)
 /* Not zero, so that a driver has to read it. */
 #define LVT_ENTRY 1
 #define CONTROL_LVT_VALID BIT(8)
@@ -22,9 +21,7 @@
 
 uint32_t zen_ibs_caps(const struct zen_cpu *cpu)
 {
-	static const uint32_t by_generation[] = { 0, 0x3ff, 0x3ff, 0x3ff, 0xbff, 0x81bff, 0x9fbff };
-
-	return cpu->machine->ibs_caps ?: by_generation[cpu->machine->generation];
+	return cpu->machine->ibs_caps;
 }
 
 static uint64_t if_cap(const struct zen_cpu *cpu, uint32_t cap, uint64_t bits)
@@ -35,6 +32,9 @@ static uint64_t if_cap(const struct zen_cpu *cpu, uint32_t cap, uint64_t bits)
 static bool exists(const struct zen_cpu *cpu, enum ibs_reg reg)
 {
 	uint32_t both = R_CAP_DISABLE_MASK | R_CAP_BIT63_MASK;
+
+	if (!zen_ibs_caps(cpu))
+		return false;
 
 	switch (reg) {
 	case OP_DATA4:
@@ -159,11 +159,13 @@ static void ibs_advance(struct zen_cpu *cpu, const int64_t *executed)
 static void finish_fetch(struct zen_cpu *cpu, uint64_t rip)
 {
 	struct zen_ibs *ibs = &cpu->ibs;
+	bool cold = cpu->machine->fetch_needs_warm_up && !ibs->has_sampled_fetch;
 
-	if (!zen_ibs_sample_fetch(cpu, rip)) {
+	if ((cold && fetch_period(ibs) == PERIOD_STEP) || !zen_ibs_sample_fetch(cpu, rip)) {
 		begin_round(ibs, &ibs->fetch, 0, fetch_period(ibs));
 		return;
 	}
+	ibs->has_sampled_fetch = true;
 	ibs->regs[FETCH_CTL] |= R_FETCH_VALID_MASK;
 	ibs->fetch.count = fetch_period(ibs);
 	interrupt(cpu, &ibs->fetch);
@@ -269,8 +271,6 @@ static enum zen_access ibs_wrmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t val
 
 static void ibs_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
 {
-	if (leaf == ZEN_LEAF_FEATURES)
-		regs[R_ECX] |= FEATURES_ECX_IBS;
 	if (leaf == LEAF_IBS)
 		regs[R_EAX] = zen_ibs_caps(cpu);
 }

@@ -12,6 +12,7 @@
 #include "hw/qdev-core.h"
 #include "hw/registerfields.h"
 
+#include "events.h"
 #include "hooks.h"
 
 #define ZEN_CORE_COUNTERS 6
@@ -21,7 +22,20 @@
 /* Further away than any run gets, with room to add to it. */
 #define ZEN_NEVER (INT64_MAX / 4)
 
-#define ZEN_CYCLES_PER_INSTRUCTION 3
+/* For a property whose value the generation decides, unless it is given. */
+#define ZEN_BY_GENERATION UINT32_MAX
+
+/* CPUID 8000_0001h ECX */
+#define ZEN_FEATURE_IBS BIT(10)
+#define ZEN_FEATURE_CORE_COUNTERS BIT(23)
+#define ZEN_FEATURE_DF BIT(24)
+#define ZEN_FEATURE_L3 BIT(28)
+#define ZEN_FEATURES (ZEN_FEATURE_IBS | ZEN_FEATURE_CORE_COUNTERS | ZEN_FEATURE_DF | ZEN_FEATURE_L3)
+
+#define ZEN_PERFMON_EAX_V2 BIT(0)
+#define ZEN_MAX_DF_COUNTERS 16
+#define ZEN_DF_COUNTERS_BEFORE_V2 4
+#define ZEN_MAX_COUNTERS_PER_UMC 4
 
 /* The zen-pmu device; its properties describe the machine. */
 struct zen_machine {
@@ -29,8 +43,14 @@ struct zen_machine {
 	uint8_t generation;
 	/* Off is what a guest sees whose hypervisor offers no PMU. */
 	bool visible;
-	/* CPUID 8000_001Bh EAX; zero means the generation's own. */
+	/* CPUID 8000_0001h ECX, of which only ZEN_FEATURES count, and 8000_0022h EAX. */
+	uint32_t features, perfmon_eax;
+	/* As under a hypervisor with an event filter, other events count nothing. */
+	bool only_basic_events;
+	/* CPUID 8000_001Bh EAX; zero means no IBS. */
 	uint32_t ibs_caps;
+	/* As AMD has seen: the shortest fetch period gives no samples until a longer one has. */
+	bool fetch_needs_warm_up;
 	/* Instructions from an IBS sample to its NMI. The guest sets it through an MSR. */
 	uint64_t ibs_nmi_delay;
 
@@ -38,6 +58,10 @@ struct zen_machine {
 	char *node_ids;
 	bool has_uncore;
 	uint32_t umc_mask;
+	/* The counters that exist with PerfMonV2. */
+	uint8_t df_counters, counters_per_umc;
+	/* Off leaves the guest's streaming stores as the only CAS commands. */
+	bool has_other_traffic;
 	/* If not zero, CPUID 8000_0022h EBX, whatever counters there really are. */
 	uint32_t perfmon_ebx;
 	/* What uncore counters hold after a reset. */
@@ -53,14 +77,18 @@ struct zen_machine {
 struct zen_counter {
 	uint64_t control;
 	uint64_t value;
-	/* Thousandths of an event that have not made a whole one yet. */
-	uint64_t fraction;
+	/* Events per ZEN_RATE_INSTRUCTIONS, and the parts that have not made a whole one yet. */
+	uint64_t rate, fraction;
 };
 
 struct zen_core {
 	struct zen_counter counters[ZEN_CORE_COUNTERS];
 	uint64_t global_control;
 	uint64_t global_status;
+};
+
+struct zen_free_running {
+	uint64_t cycles, p0_cycles, instructions, config;
 };
 
 #define ZEN_IBS_REGS 16
@@ -82,6 +110,7 @@ struct zen_ibs {
 	uint32_t tagged;
 	uint64_t tagged_rip;
 	bool tagged_in_user;
+	bool has_sampled_fetch;
 	GRand *random;
 };
 
@@ -93,11 +122,13 @@ struct zen_cpu {
 	/* The countdowns as they were last set. */
 	int64_t armed[ZEN_MODES];
 	struct zen_core core;
+	struct zen_free_running free_running;
 	struct zen_ibs ibs;
 	uint32_t extended_lvts[ZEN_EXTENDED_LVTS];
 };
 
-enum zen_access { ZEN_NOT_MINE, ZEN_DONE, ZEN_FAULT };
+/* The meter leaves out registers that the kernel reads at every tick, with or without perf. */
+enum zen_access { ZEN_NOT_MINE, ZEN_DONE, ZEN_DONE_UNMETERED, ZEN_FAULT };
 
 /* A unit of the PMU. It leaves out the operations that it has no use for. */
 struct zen_unit {
@@ -114,7 +145,7 @@ struct zen_unit {
 	uint32_t (*schedule)(struct zen_cpu *cpu);
 };
 
-extern const struct zen_unit zen_core_unit, zen_ibs_unit, zen_uncore_unit;
+extern const struct zen_unit zen_core_unit, zen_free_running_unit, zen_ibs_unit, zen_uncore_unit;
 
 /* dispatch.c */
 void zen_reset(struct zen_cpu *cpu);
@@ -134,14 +165,6 @@ bool zen_meter_mark(struct zen_cpu *cpu, uint32_t msr, uint64_t mark);
 /* topology.c */
 void zen_topology_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs);
 
-/* events.c */
-unsigned int zen_core_rate_per_1000(unsigned int generation, unsigned int event,
-				    unsigned int umask);
-
-enum zen_uncore_kind { ZEN_DF, ZEN_L3, ZEN_UMC };
-uint64_t zen_uncore_rate_per_ms(enum zen_uncore_kind kind, unsigned int domain, unsigned int event,
-				unsigned int umask);
-
 /* The CPU's node, counted across the machine. It is also its NUMA node. */
 static inline unsigned int zen_node_index(const struct zen_cpu *cpu)
 {
@@ -151,7 +174,7 @@ static inline unsigned int zen_node_index(const struct zen_cpu *cpu)
 /* PerfMonV2 brings CPUID leaf 8000_0022h and the global registers. */
 static inline bool zen_has_perfmon_v2(const struct zen_cpu *cpu)
 {
-	return cpu->machine->generation >= 4;
+	return cpu->machine->perfmon_eax & ZEN_PERFMON_EAX_V2;
 }
 
 #define ZEN_LEAF_FEATURES 0x80000001

@@ -44,6 +44,9 @@ struct zen_hot_state {
 	/* A direct-mapped cache of virtual addresses, which decides hit or miss. */
 	uint64_t cache_lines[ZEN_CACHE_LINES];
 
+	/* What this CPU has written with streaming stores, which go straight to memory. */
+	uint64_t streamed_bytes;
+
 	/* NULL on a machine without the zen-pmu device. */
 	struct zen_cpu *cpu;
 };

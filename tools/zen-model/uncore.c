@@ -8,9 +8,6 @@
 #include "hw/boards.h"
 #include "qemu/timer.h"
 
-#define FEATURES_ECX_DF BIT(24)
-#define FEATURES_ECX_L3 BIT(28)
-
 #define MSR_L3 0xc0010230
 #define MSR_DF 0xc0010240
 #define MSR_UMC 0xc0010800
@@ -19,10 +16,10 @@
 #define UMC_MSR_SPAN 0x200
 
 #define L3_COUNTERS 6
-#define DF_COUNTERS 16
-#define DF_COUNTERS_BEFORE_V2 4
-#define COUNTERS_PER_UMC 4
 #define MAX_UMCS 16
+#define UMC_CAS 0x0a
+#define UMC_READS_ONLY 1
+#define BYTES_PER_CAS 64
 #define UMC_STUCK BIT_ULL(ZEN_COUNTER_BITS)
 
 #define RDPMC_DF 6
@@ -46,20 +43,22 @@ struct uncore_counter {
 	uint64_t control, value;
 	int64_t updated_ns;
 	uint64_t fraction;
+	/* What streamed_lines() gave at that time. */
+	uint64_t streamed_lines;
 };
 
 /* A counter, with what it takes to know its rate. */
 struct place {
 	struct uncore_counter *counter;
-	enum zen_uncore_kind kind;
+	enum zen_pmu kind;
 	/* The node, the CCX or the UMC, counted across the machine. */
 	unsigned int domain;
 };
 
 /* Shared by the CPUs of a machine, and indexed by their place in it. */
 struct zen_uncore {
-	struct uncore_counter df[DF_COUNTERS];
-	struct uncore_counter umc[MAX_UMCS * COUNTERS_PER_UMC];
+	struct uncore_counter df[ZEN_MAX_DF_COUNTERS];
+	struct uncore_counter umc[MAX_UMCS * ZEN_MAX_COUNTERS_PER_UMC];
 	struct uncore_counter l3[L3_COUNTERS];
 };
 
@@ -70,7 +69,7 @@ static unsigned int umc_count(const struct zen_cpu *cpu)
 
 static unsigned int df_count(const struct zen_cpu *cpu)
 {
-	return zen_has_perfmon_v2(cpu) ? DF_COUNTERS : DF_COUNTERS_BEFORE_V2;
+	return zen_has_perfmon_v2(cpu) ? cpu->machine->df_counters : ZEN_DF_COUNTERS_BEFORE_V2;
 }
 
 static unsigned int ccx_index(const struct zen_cpu *cpu)
@@ -78,41 +77,87 @@ static unsigned int ccx_index(const struct zen_cpu *cpu)
 	return zen_node_index(cpu) * cpu->x86->env.topo_info.modules_per_die + cpu->place.module_id;
 }
 
-static struct place locate(struct zen_cpu *cpu, enum zen_uncore_kind kind, unsigned int index)
+static struct place locate(struct zen_cpu *cpu, enum zen_pmu kind, unsigned int index)
 {
 	struct zen_uncore *all = cpu->machine->uncore;
-	unsigned int node = zen_node_index(cpu);
+	unsigned int node = zen_node_index(cpu), per_umc = cpu->machine->counters_per_umc;
 
 	if (kind == ZEN_L3 && index < L3_COUNTERS)
 		return (struct place){ &all[ccx_index(cpu)].l3[index], kind, ccx_index(cpu) };
 	if (kind == ZEN_DF && index < df_count(cpu))
 		return (struct place){ &all[node].df[index], kind, node };
-	if (kind == ZEN_UMC && index < MIN(umc_count(cpu), MAX_UMCS) * COUNTERS_PER_UMC)
+	if (kind == ZEN_UMC && index < MIN(umc_count(cpu), MAX_UMCS) * per_umc)
 		return (struct place){ &all[node].umc[index], kind,
-				       node * umc_count(cpu) + index / COUNTERS_PER_UMC };
+				       node * umc_count(cpu) + index / per_umc };
 	return (struct place){};
+}
+
+static bool is_enabled(struct place place)
+{
+	return place.counter->control &
+	       (place.kind == ZEN_UMC ? R_UMC_CTL_ENABLE_MASK : R_CTL_ENABLE_MASK);
+}
+
+static struct zen_event event_at(const struct zen_cpu *cpu, struct place place)
+{
+	uint64_t control = place.counter->control;
+	struct zen_event event = { place.kind, cpu->machine->generation,
+				   FIELD_EX64(control, CTL, EVENT),
+				   FIELD_EX64(control, CTL, UMASK) };
+
+	if (place.kind == ZEN_UMC)
+		event.umask = FIELD_EX64(control, UMC_CTL, DIRECTION);
+	if (place.kind == ZEN_DF) {
+		event.number |= FIELD_EX64(control, CTL, EVENT_HIGH) << R_CTL_EVENT_LENGTH;
+		event.umask |= FIELD_EX64(control, CTL, UMASK_HIGH) << R_CTL_UMASK_LENGTH;
+	}
+	return event;
+}
+
+static bool is_cas(struct zen_event event)
+{
+	return event.pmu == ZEN_UMC && event.number == UMC_CAS;
 }
 
 static uint64_t rate_per_ms(const struct zen_cpu *cpu, struct place place)
 {
+	struct zen_event event = event_at(cpu, place);
 	uint64_t control = place.counter->control;
-	unsigned int event = FIELD_EX64(control, CTL, EVENT),
-		     umask = FIELD_EX64(control, CTL, UMASK);
 
-	if (!(control & (place.kind == ZEN_UMC ? R_UMC_CTL_ENABLE_MASK : R_CTL_ENABLE_MASK)))
+	if (!is_enabled(place) || (is_cas(event) && !cpu->machine->has_other_traffic))
 		return 0;
-	if (place.kind == ZEN_UMC)
-		umask = FIELD_EX64(control, UMC_CTL, DIRECTION);
-	if (place.kind == ZEN_DF) {
-		event |= FIELD_EX64(control, CTL, EVENT_HIGH) << R_CTL_EVENT_LENGTH;
-		umask |= FIELD_EX64(control, CTL, UMASK_HIGH) << R_CTL_UMASK_LENGTH;
-	}
 	/* Any selection counts the whole L3, and none counts nothing. */
 	if (place.kind == ZEN_L3 &&
 	    (!(control & R_CTL_THREADS_MASK) ||
 	     (cpu->machine->generation < 3 && !(control & R_CTL_SLICES_17H_MASK))))
 		return 0;
-	return zen_uncore_rate_per_ms(place.kind, place.domain, event, umask);
+	return zen_uncore_rate_per_ms(event, place.domain);
+}
+
+/* One UMC's share of the streaming stores so far. They are taken to stay in their CPU's node. */
+static uint64_t streamed_lines(const struct zen_cpu *cpu)
+{
+	uint64_t bytes = 0;
+	CPUState *cs;
+
+	CPU_FOREACH(cs) {
+		if (zen_node_index(cpu_env(cs)->zen.cpu) == zen_node_index(cpu))
+			bytes += cpu_env(cs)->zen.streamed_bytes;
+	}
+	return bytes / BYTES_PER_CAS / umc_count(cpu);
+}
+
+static uint64_t take_streamed_lines(const struct zen_cpu *cpu, struct place place)
+{
+	struct zen_event event = event_at(cpu, place);
+	uint64_t before = place.counter->streamed_lines;
+
+	if (place.kind != ZEN_UMC)
+		return 0;
+	place.counter->streamed_lines = streamed_lines(cpu);
+	if (!is_enabled(place) || !is_cas(event) || event.umask == UMC_READS_ONLY)
+		return 0;
+	return place.counter->streamed_lines - before;
 }
 
 static void bring_up_to_date(const struct zen_cpu *cpu, struct place place)
@@ -124,7 +169,7 @@ static void bring_up_to_date(const struct zen_cpu *cpu, struct place place)
 
 	counter->updated_ns = now_ns;
 	counter->fraction = sum % SCALE_MS;
-	sum = sum / SCALE_MS + counter->value;
+	sum = sum / SCALE_MS + counter->value + take_streamed_lines(cpu, place);
 	if (place.kind == ZEN_UMC && sum > ZEN_COUNTER_MASK)
 		counter->value = UMC_STUCK | ZEN_COUNTER_MASK;
 	else
@@ -141,7 +186,8 @@ static enum zen_access access_msr(struct zen_cpu *cpu, uint32_t msr, struct plac
 		*place = locate(cpu, ZEN_UMC, (msr - MSR_UMC) / 2);
 	else
 		return ZEN_NOT_MINE;
-	if (!place->counter || !cpu->machine->has_uncore)
+	if (!place->counter ||
+	    !(cpu->machine->features & (place->kind == ZEN_L3 ? ZEN_FEATURE_L3 : ZEN_FEATURE_DF)))
 		return ZEN_FAULT;
 	bring_up_to_date(cpu, *place);
 	return ZEN_DONE;
@@ -159,9 +205,10 @@ static enum zen_access uncore_rdmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t 
 
 static bool umc_is_asleep(struct zen_cpu *cpu, uint32_t msr)
 {
-	unsigned int first = ROUND_DOWN((msr - MSR_UMC) / 2, COUNTERS_PER_UMC);
+	unsigned int per_umc = cpu->machine->counters_per_umc;
+	unsigned int first = QEMU_ALIGN_DOWN((msr - MSR_UMC) / 2, per_umc);
 
-	for (unsigned int i = first; i < first + COUNTERS_PER_UMC; i++) {
+	for (unsigned int i = first; i < first + per_umc; i++) {
 		if (locate(cpu, ZEN_UMC, i).counter->control & R_UMC_CTL_ENABLE_MASK)
 			return false;
 	}
@@ -186,10 +233,10 @@ static enum zen_access uncore_rdpmc(struct zen_cpu *cpu, uint32_t index, uint64_
 {
 	uint32_t control;
 
-	if (index >= RDPMC_DF_FIFTH + DF_COUNTERS)
+	if (index >= RDPMC_DF_FIFTH + ZEN_MAX_DF_COUNTERS)
 		return ZEN_NOT_MINE;
 	if (index >= RDPMC_DF_FIFTH)
-		control = MSR_DF + 2 * (index - RDPMC_DF_FIFTH + DF_COUNTERS_BEFORE_V2);
+		control = MSR_DF + 2 * (index - RDPMC_DF_FIFTH + ZEN_DF_COUNTERS_BEFORE_V2);
 	else if (index >= RDPMC_L3)
 		control = MSR_L3 + 2 * (index - RDPMC_L3);
 	else
@@ -201,15 +248,13 @@ static void uncore_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
 {
 	const struct zen_machine *machine = cpu->machine;
 
-	if (leaf == ZEN_LEAF_FEATURES && machine->has_uncore)
-		regs[R_ECX] |= FEATURES_ECX_DF | FEATURES_ECX_L3;
 	if (leaf != ZEN_LEAF_PERFMON || !zen_has_perfmon_v2(cpu))
 		return;
 
-	if (machine->has_uncore) {
-		regs[R_EBX] = FIELD_DP32(regs[R_EBX], EBX, DF_COUNTERS, DF_COUNTERS);
+	if (machine->features & ZEN_FEATURE_DF) {
+		regs[R_EBX] = FIELD_DP32(regs[R_EBX], EBX, DF_COUNTERS, machine->df_counters);
 		regs[R_EBX] = FIELD_DP32(regs[R_EBX], EBX, UMC_COUNTERS,
-					 umc_count(cpu) * COUNTERS_PER_UMC);
+					 umc_count(cpu) * machine->counters_per_umc);
 		regs[R_ECX] = machine->umc_mask;
 	}
 	if (machine->perfmon_ebx)
