@@ -7,6 +7,7 @@
 #define _AMD_ZEN_COMPAT_H
 
 #include <linux/perf_event.h>
+#include <linux/syscore_ops.h>
 #include <asm/processor.h>
 
 static inline unsigned int zen_l3_id(unsigned int cpu)
@@ -17,6 +18,23 @@ static inline unsigned int zen_l3_id(unsigned int cpu)
 	return get_llc_id(cpu);
 #endif
 }
+
+/* Defines @name for zen_register_syscore(). Both callbacks take ZEN_SYSCORE_ARGS. */
+#ifdef ZEN_SYSCORE_TAKES_DATA
+#define ZEN_SYSCORE_ARGS void *unused
+#define DEFINE_ZEN_SYSCORE(name, on_suspend, on_resume)                                            \
+	struct syscore name = {                                                                    \
+		.ops = &(const struct syscore_ops){ .suspend = on_suspend, .resume = on_resume },  \
+	}
+#define zen_register_syscore register_syscore
+#define zen_unregister_syscore unregister_syscore
+#else
+#define ZEN_SYSCORE_ARGS void
+#define DEFINE_ZEN_SYSCORE(name, on_suspend, on_resume)                                            \
+	struct syscore_ops name = { .suspend = on_suspend, .resume = on_resume }
+#define zen_register_syscore register_syscore_ops
+#define zen_unregister_syscore unregister_syscore_ops
+#endif
 
 #ifdef CONFIG_PERF_EVENTS_AMD_ZEN_IBS
 

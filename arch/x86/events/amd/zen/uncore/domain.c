@@ -46,7 +46,7 @@ static int any_member(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *doma
 }
 
 /* The last CPU out has nowhere to move its events to; perf ends them a moment later. */
-int zen_uncore_cpu_offline(unsigned int cpu)
+int zen_uncore_leave_domains(unsigned int cpu)
 {
 	struct zen_uncore_pmu *pmu;
 
@@ -64,23 +64,20 @@ int zen_uncore_cpu_offline(unsigned int cpu)
 	return 0;
 }
 
-int zen_uncore_cpu_online(unsigned int cpu)
+int zen_uncore_join_domains(unsigned int cpu, unsigned int node)
 {
-	struct zen_uncore_node node;
 	struct zen_uncore_pmu *pmu;
-
-	zen_uncore_read_node(&node);
 
 	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
 		struct zen_uncore_domain *domain;
 
-		if (pmu->node != ZEN_UNCORE_ANY_NODE && pmu->node != node.id)
+		if (pmu->node != ZEN_UNCORE_ANY_NODE && pmu->node != node)
 			continue;
 
-		domain = find_or_add_domain(pmu, pmu->unit->per_l3 ? zen_l3_id(cpu) : node.id);
+		domain = find_or_add_domain(pmu, pmu->unit->per_l3 ? zen_l3_id(cpu) : node);
 		if (!domain) {
 			/* The hotplug core does not undo the step that failed. */
-			zen_uncore_cpu_offline(cpu);
+			zen_uncore_leave_domains(cpu);
 			return -ENOMEM;
 		}
 		if (domain->owner < 0)

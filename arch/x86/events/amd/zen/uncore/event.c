@@ -1,100 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Counting. No uncore counter interrupts, so a count is a sum of differences
- * between reads, and a timer sees to it that there are reads.
+ * Opens events and gives them counters. The checks at open, and how a group's
+ * size is counted, follow mainline's driver step by step: the errno must match.
  */
 #include <asm/msr.h>
 
 #include "internal.h"
-
-#define COUNT_MASK GENMASK_ULL(47, 0)
-/* The flag that says a count has stuck is the next bit up. */
-#define HALF_WAY BIT_ULL(47)
-#define UPDATING PERF_HES_ARCH
 
 static struct zen_uncore_domain *domain_of(struct perf_event *event)
 {
 	return event->pmu_private;
 }
 
-static const struct zen_uncore_unit *unit_of(struct perf_event *event)
-{
-	return to_zen_uncore_pmu(event->pmu)->unit;
-}
-
-/* Each of these two returns what was counted since it was last called. */
-static __always_inline u64 take_from_wrapping(struct hw_perf_event *hw)
-{
-	u64 before = local64_read(&hw->prev_count), now;
-
-	rdpmcl(hw->event_base_rdpmc, now);
-	local64_set(&hw->prev_count, now);
-	return (now - before) & COUNT_MASK;
-}
-
-/* The bare accessors keep a read free of calls. */
-static __always_inline u64 take_from_saturating(struct hw_perf_event *hw)
-{
-	u64 now = __rdmsr(hw->event_base), before = local64_read(&hw->prev_count);
-
-	if (likely(now < HALF_WAY)) {
-		local64_set(&hw->prev_count, now);
-		return now - before;
-	}
-	__wrmsr(hw->event_base, 0, 0);
-	local64_set(&hw->prev_count, 0);
-	return (now & COUNT_MASK) - before;
-}
-
-/* BPF may read from an NMI. If that meets an update in progress, the old count has to do. */
-static __always_inline void update(struct perf_event *event, u64 (*take)(struct hw_perf_event *))
-{
-	struct hw_perf_event *hw = &event->hw;
-
-	if (hw->state)
-		return;
-	hw->state = UPDATING;
-	barrier();
-	local64_add(take(hw), &event->count);
-	barrier();
-	hw->state = 0;
-}
-
-static void read_wrapping(struct perf_event *event)
-{
-	update(event, take_from_wrapping);
-}
-
-static void read_saturating(struct perf_event *event)
-{
-	update(event, take_from_saturating);
-}
-
-static enum hrtimer_restart update_domain(struct hrtimer *timer)
-{
-	struct zen_uncore_domain *domain = container_of(timer, struct zen_uncore_domain, timer);
-	unsigned int counter;
-
-	for (counter = 0; counter < ARRAY_SIZE(domain->events); counter++) {
-		struct perf_event *event = domain->events[counter];
-
-		if (event)
-			event->pmu->read(event);
-	}
-	hrtimer_forward_now(timer, zen_uncore_interval);
-	return HRTIMER_RESTART;
-}
-
-void zen_uncore_init_timer(struct zen_uncore_domain *domain)
-{
-	hrtimer_init(&domain->timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
-	domain->timer.function = update_domain;
-}
-
-/*
- * The starting value is read instead of written, and only once the counter is
- * enabled: a UMC is reported to ignore writes while all its counters are off.
- */
 static void zen_uncore_start(struct perf_event *event, int flags)
 {
 	struct zen_uncore_domain *domain = domain_of(event);
@@ -102,11 +19,7 @@ static void zen_uncore_start(struct perf_event *event, int flags)
 	if (!(event->hw.state & PERF_HES_STOPPED))
 		return;
 
-	wrmsrl(event->hw.config_base, event->hw.config | unit_of(event)->enable);
-	if (unit_of(event)->rdpmc_index)
-		take_from_wrapping(&event->hw);
-	else
-		take_from_saturating(&event->hw);
+	zen_uncore_start_counter(event);
 	barrier();
 	event->hw.state = 0;
 
@@ -201,12 +114,13 @@ static int zen_uncore_event_init(struct perf_event *event)
 	struct zen_uncore_domain *domain;
 	int owner;
 
-	if (event->attr.type != pmu->pmu.type)
+	/* Pairs with the release in zen_uncore_register_pmus(). */
+	if (!smp_load_acquire(&pmu->registered) || event->attr.type != pmu->pmu.type)
 		return -ENOENT;
 	if (event->cpu < 0)
 		return -EINVAL;
 
-	/* Pairs with the release in zen_uncore_cpu_online(). */
+	/* Pairs with the release in zen_uncore_join_domains(). */
 	domain = smp_load_acquire(per_cpu_ptr(pmu->domain_of_cpu, event->cpu));
 	owner = domain ? READ_ONCE(domain->owner) : -1;
 	if (owner < 0)
@@ -233,5 +147,6 @@ void zen_uncore_set_operations(struct pmu *pmu)
 	pmu->del = zen_uncore_del;
 	pmu->start = zen_uncore_start;
 	pmu->stop = zen_uncore_stop;
-	pmu->read = to_zen_uncore_pmu(pmu)->unit->rdpmc_index ? read_wrapping : read_saturating;
+	pmu->read = to_zen_uncore_pmu(pmu)->unit->rdpmc_index ? zen_uncore_read_by_rdpmc
+							      : zen_uncore_read_by_msr;
 }

@@ -29,7 +29,7 @@ struct zen_uncore_unit {
 	u64 config_mask;
 	/* Optional: further control bits. */
 	u64 (*select)(u64 config);
-	/* None for counters that only an MSR shows. Those stick at their top; the others wrap. */
+	/* None for counters that only an MSR shows. */
 	unsigned int (*rdpmc_index)(unsigned int counter);
 	bool per_l3;
 };
@@ -43,7 +43,8 @@ struct zen_uncore_pmu {
 	unsigned int counters;
 	/* The Node ID of a PMU that only one node has. */
 	int node;
-	bool registered;
+	/* Whether perf_pmu_register() has been called, and whether it has returned with success. */
+	bool offered, registered;
 
 	/* CPU hotplug writes these, and its lock orders the writers. */
 	struct list_head domains;
@@ -70,7 +71,8 @@ struct zen_uncore_node {
 	unsigned int id;
 	unsigned int df_counters;
 	unsigned int umcs;
-	unsigned int counters_per_umc;
+	/* Of all its UMCs together. */
+	unsigned int umc_counters;
 };
 
 static inline struct zen_uncore_pmu *to_zen_uncore_pmu(struct pmu *pmu)
@@ -78,17 +80,35 @@ static inline struct zen_uncore_pmu *to_zen_uncore_pmu(struct pmu *pmu)
 	return container_of(pmu, struct zen_uncore_pmu, pmu);
 }
 
+static inline const struct zen_uncore_unit *zen_uncore_unit_of(struct perf_event *event)
+{
+	return to_zen_uncore_pmu(event->pmu)->unit;
+}
+
+/* It changes at load and unload, and otherwise only under the hotplug lock. */
 extern struct list_head zen_uncore_pmus;
 extern ktime_t zen_uncore_interval;
 
+/* count.c */
+void zen_uncore_read_by_rdpmc(struct perf_event *event);
+void zen_uncore_read_by_msr(struct perf_event *event);
+void zen_uncore_start_counter(struct perf_event *event);
+void zen_uncore_init_timer(struct zen_uncore_domain *domain);
+void zen_uncore_set_suspended(bool suspended);
+
 /* domain.c */
-int zen_uncore_cpu_online(unsigned int cpu);
-int zen_uncore_cpu_offline(unsigned int cpu);
+int zen_uncore_join_domains(unsigned int cpu, unsigned int node);
+int zen_uncore_leave_domains(unsigned int cpu);
 void zen_uncore_free_domains(struct zen_uncore_pmu *pmu);
 
 /* event.c */
 void zen_uncore_set_operations(struct pmu *pmu);
-void zen_uncore_init_timer(struct zen_uncore_domain *domain);
+
+/* pmus.c */
+int zen_uncore_add_pmus(void);
+int zen_uncore_add_umcs(unsigned int cpu, const struct zen_uncore_node *node);
+void zen_uncore_register_pmus(void);
+void zen_uncore_remove_pmus(void);
 
 /* units.c */
 extern const struct zen_uncore_unit zen_uncore_umc;

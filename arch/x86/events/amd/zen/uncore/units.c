@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What differs between the units, and between generations: CPUID, registers and sysfs formats. */
+/*
+ * What differs between the units, and between generations: CPUID, registers and sysfs formats.
+ * The choice of L3 slices and threads follows mainline's rules step by step, as the same
+ * config must count the same.
+ */
 #include <linux/bitfield.h>
 #include <linux/sysfs.h>
 
@@ -53,8 +57,7 @@ void zen_uncore_read_node(void *result)
 	cpuid(LEAF_PERFMON, &eax, &ebx, &umc_mask, &edx);
 	node->df_counters = FIELD_GET(PERFMON_EBX_DF_COUNTERS, ebx);
 	node->umcs = hweight32(umc_mask);
-	if (node->umcs)
-		node->counters_per_umc = FIELD_GET(PERFMON_EBX_UMC_COUNTERS, ebx) / node->umcs;
+	node->umc_counters = FIELD_GET(PERFMON_EBX_UMC_COUNTERS, ebx);
 }
 
 static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, char *page)

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Turns a counter into a count. No uncore counter interrupts, so a count is a
+ * sum of steps between reads, and a timer sees to it that there are reads.
+ *
+ * The timer also sets a counter back to zero once it is half way to its top, so
+ * none wraps or sticks. A step backwards, or one of half the range, is then no
+ * count: another tool or a loss of power has written the counter.
+ */
+#include <asm/msr.h>
+
+#include "internal.h"
+
+#define HALF_WAY BIT_ULL(47)
+#define UPDATING PERF_HES_ARCH
+
+/* BPF may read from an NMI. If that meets an update in progress, the old count has to do. */
+static __always_inline bool begin_update(struct hw_perf_event *hw)
+{
+	if (hw->state)
+		return false;
+	hw->state = UPDATING;
+	barrier();
+	return true;
+}
+
+static __always_inline void end_update(struct hw_perf_event *hw)
+{
+	barrier();
+	hw->state = 0;
+}
+
+/* The bare accessor keeps a read free of calls. */
+static __always_inline u64 read_counter(struct hw_perf_event *hw, bool by_rdpmc)
+{
+	u64 value;
+
+	if (!by_rdpmc)
+		return __rdmsr(hw->event_base);
+	rdpmcl(hw->event_base_rdpmc, value);
+	return value;
+}
+
+static void enable(struct perf_event *event)
+{
+	wrmsrl(event->hw.config_base, event->hw.config | zen_uncore_unit_of(event)->enable);
+}
+
+static void count_from(struct hw_perf_event *hw, u64 value)
+{
+	if (value >= HALF_WAY) {
+		value = 0;
+		wrmsrl(hw->event_base, value);
+	}
+	local64_set(&hw->prev_count, value);
+}
+
+/* What was counted between the last read and the foreign write is lost. */
+static noinline void end_update_after_write(struct perf_event *event, u64 now)
+{
+	u64 control;
+
+	/* Going backwards is a restart from zero. Of a leap forwards nothing is known. */
+	if (now < local64_read(&event->hw.prev_count))
+		local64_add(now, &event->count);
+
+	/* A counter that runs for someone else is theirs for now. */
+	rdmsrl(event->hw.config_base, control);
+	if (!(control & zen_uncore_unit_of(event)->enable))
+		enable(event);
+
+	count_from(&event->hw, now);
+	end_update(&event->hw);
+}
+
+static __always_inline void update(struct perf_event *event, bool by_rdpmc)
+{
+	struct hw_perf_event *hw = &event->hw;
+	u64 now, step;
+
+	if (!begin_update(hw))
+		return;
+	now = read_counter(hw, by_rdpmc);
+	step = now - local64_read(&hw->prev_count);
+	if (unlikely(step >= HALF_WAY)) {
+		end_update_after_write(event, now);
+		return;
+	}
+	local64_set(&hw->prev_count, now);
+	local64_add(step, &event->count);
+	end_update(hw);
+}
+
+void zen_uncore_read_by_rdpmc(struct perf_event *event)
+{
+	update(event, true);
+}
+
+void zen_uncore_read_by_msr(struct perf_event *event)
+{
+	update(event, false);
+}
+
+/* Enabling comes first: a UMC is reported to ignore writes while all its counters are off. */
+void zen_uncore_start_counter(struct perf_event *event)
+{
+	enable(event);
+	count_from(&event->hw, read_counter(&event->hw, zen_uncore_unit_of(event)->rdpmc_index));
+}
+
+static void for_running_events(struct zen_uncore_domain *domain, void (*visit)(struct perf_event *))
+{
+	unsigned int counter;
+
+	for (counter = 0; counter < ARRAY_SIZE(domain->events); counter++) {
+		struct perf_event *event = domain->events[counter];
+
+		if (event && !(event->hw.state & PERF_HES_STOPPED))
+			visit(event);
+	}
+}
+
+static void refresh(struct perf_event *event)
+{
+	struct hw_perf_event *hw = &event->hw;
+
+	event->pmu->read(event);
+	if (begin_update(hw)) {
+		count_from(hw, local64_read(&hw->prev_count));
+		end_update(hw);
+	}
+}
+
+static enum hrtimer_restart refresh_domain(struct hrtimer *timer)
+{
+	for_running_events(container_of(timer, struct zen_uncore_domain, timer), refresh);
+	hrtimer_forward_now(timer, zen_uncore_interval);
+	return HRTIMER_RESTART;
+}
+
+void zen_uncore_init_timer(struct zen_uncore_domain *domain)
+{
+	hrtimer_init(&domain->timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
+	domain->timer.function = refresh_domain;
+}
+
+/* The event stays in the middle of an update, so that nothing reads it before thaw(). */
+static void freeze(struct perf_event *event)
+{
+	event->pmu->read(event);
+	begin_update(&event->hw);
+}
+
+static void thaw(struct perf_event *event)
+{
+	zen_uncore_start_counter(event);
+	end_update(&event->hw);
+}
+
+/* The last CPU keeps its events across a suspend, and its registers may then hold anything. */
+void zen_uncore_set_suspended(bool suspended)
+{
+	struct zen_uncore_pmu *pmu;
+
+	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
+		struct zen_uncore_domain *domain = *this_cpu_ptr(pmu->domain_of_cpu);
+
+		if (domain)
+			for_running_events(domain, suspended ? freeze : thaw);
+	}
+}
