@@ -15,6 +15,9 @@
 #include "../../../perf_event.h"
 #include "regs.h"
 
+#define MEMORY_SAMPLE_TYPES                                                                        \
+	(PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_ADDR | PERF_SAMPLE_PHYS_ADDR)
+
 struct zen_ibs_cpu;
 
 struct zen_ibs_unit {
@@ -69,6 +72,17 @@ static inline bool zen_ibs_rip_is_valid(const struct zen_ibs_unit *unit, const u
 {
 	return !(unit->is_op && zen_ibs_has(IBS_CAP_RIP_INVALID) &&
 		 regs[REG_DATA] & DATA_RIP_INVALID);
+}
+
+/*
+ * Whether an op's memory access shows in its sample, or decides that there is a
+ * sample at all. The L3-miss filter is the hardware's, and matters only to privacy.c.
+ */
+static inline bool zen_ibs_tells_of_access(struct perf_event *event)
+{
+	return event->attr.sample_type & (PERF_SAMPLE_RAW | MEMORY_SAMPLE_TYPES) ||
+	       zen_ibs_min_latency(event) ||
+	       (event->attr.exclude_kernel && event->hw.config & OP_CTL_L3_MISS_ONLY);
 }
 
 /* memory.c */

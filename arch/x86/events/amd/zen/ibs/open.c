@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checks an event's attributes and turns them into register values. */
+/*
+ * Checks an event's attributes and turns them into register values. The checks
+ * of groups, excludes, periods and filters follow mainline's step by step, as
+ * the same request must get the same errno. Only the one of sigtrap is ours.
+ */
 #include "../generation.h"
 #include "internal.h"
 
@@ -28,6 +32,13 @@ static int check_excludes(const struct perf_event_attr *attr)
 	if (attr->exclude_host || attr->exclude_guest || attr->exclude_idle)
 		return -EINVAL;
 	if (!can_filter && (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv))
+		return -EINVAL;
+	/*
+	 * perf warns if such an event has a second user-mode sample before the
+	 * signal for the first is out. An IBS sample is taken well before its NMI,
+	 * so that does happen, and anyone could bring a warning about.
+	 */
+	if (attr->sigtrap && attr->exclude_kernel)
 		return -EINVAL;
 	return 0;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Periods and counts. A period that is longer than the hardware's takes several
- * rounds, and hw.period_left is what remains of it.
+ * rounds, and hw.period_left is what remains of it. The limits, and the order
+ * of the rounds, follow mainline's step by step, so that both sample alike.
  */
 #include "internal.h"
 

@@ -5,6 +5,10 @@
  * perf lets anyone open an event that has exclude_kernel, and trusts the PMU
  * with the rest. IBS has no notion of privilege, and its NMI may land in the
  * kernel after a user-mode sample, so each rule here closes a real leak.
+ *
+ * The rules for the mode, the data address, the branch target, the physical
+ * address and the registers follow mainline's step by step, so that both deliver
+ * the same samples. shows_kernel_data() and outside_user_space() are stricter.
  */
 #include <linux/perf_regs.h>
 
@@ -42,27 +46,35 @@ static bool mode_is_excluded(struct perf_event *event, struct pt_regs *at_sample
 	return user_mode(at_sample) ? event->attr.exclude_user : event->attr.exclude_kernel;
 }
 
-static bool shows_kernel_data(u64 sample_type, const u64 *regs)
+/*
+ * A prefetch takes any address. perf would look up the page size of one that is
+ * not canonical by its low bits, in the kernel's half of the page tables.
+ */
+static bool outside_user_space(u64 address)
 {
-	return sample_type & (PERF_SAMPLE_ADDR | PERF_SAMPLE_RAW) &&
-	       regs[REG_DATA3] & DATA3_LINEAR_VALID && kernel_ip(regs[REG_LINEAR]);
+	return address >= TASK_SIZE_MAX;
 }
 
-static bool shows_kernel_target(u64 sample_type, const u64 *regs)
+/* Without the address, a TLB level or a latency still tells where the kernel is mapped. */
+static bool shows_kernel_data(struct perf_event *event, const u64 *regs)
 {
-	return sample_type & PERF_SAMPLE_RAW && zen_ibs_has(IBS_CAP_BRANCH_TARGET) &&
-	       regs[REG_DATA] & DATA_BRANCH_RETIRED && kernel_ip(regs[REG_BRANCH_TARGET]);
+	return zen_ibs_tells_of_access(event) && regs[REG_DATA3] & DATA3_LINEAR_VALID &&
+	       outside_user_space(regs[REG_LINEAR]);
+}
+
+static bool shows_kernel_target(struct perf_event *event, const u64 *regs)
+{
+	return event->attr.sample_type & PERF_SAMPLE_RAW && zen_ibs_has(IBS_CAP_BRANCH_TARGET) &&
+	       regs[REG_DATA] & DATA_BRANCH_RETIRED && outside_user_space(regs[REG_BRANCH_TARGET]);
 }
 
 bool zen_ibs_is_private(struct perf_event *event, const u64 *regs, struct pt_regs *at_sample)
 {
-	u64 type = event->attr.sample_type;
-
 	if (mode_is_excluded(event, at_sample))
 		return true;
 	if (!event->attr.exclude_kernel || !zen_ibs_unit_of(event)->is_op)
 		return false;
-	return shows_kernel_data(type, regs) || shows_kernel_target(type, regs);
+	return shows_kernel_data(event, regs) || shows_kernel_target(event, regs);
 }
 
 /* The valid bit stays: other fields of the sample depend on it. */

@@ -3,9 +3,6 @@
 #include "../compat.h"
 #include "internal.h"
 
-#define MEMORY_SAMPLE_TYPES                                                                        \
-	(PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_ADDR | PERF_SAMPLE_PHYS_ADDR)
-
 static void read_one(struct zen_ibs_sample *sample, u32 msr)
 {
 	rdmsrl(msr, sample->regs[sample->count]);
@@ -19,7 +16,7 @@ static unsigned int regs_needed(struct perf_event *event, const struct zen_ibs_u
 
 	if (!unit->is_op)
 		return type & PERF_SAMPLE_RAW ? FETCH_REGS : REG_RIP + 1;
-	if (type & (PERF_SAMPLE_RAW | MEMORY_SAMPLE_TYPES) || zen_ibs_min_latency(event))
+	if (zen_ibs_tells_of_access(event))
 		return OP_REGS;
 	return zen_ibs_has(IBS_CAP_RIP_INVALID) ? REG_DATA + 1 : REG_RIP + 1;
 }

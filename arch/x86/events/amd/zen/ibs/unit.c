@@ -3,8 +3,57 @@
  * Starts and stops a unit, and takes its NMIs.
  *
  * An NMI can arrive between any two instructions here, and also well after its
- * unit was stopped. The handler touches the event only while RUNNING is set, and
- * whoever clears that bit owns the hardware. Everything is local to one CPU.
+ * unit was stopped. It does not say where it comes from, and one that nobody
+ * claims is logged or panics the machine. The handler touches the event only
+ * while RUNNING is set, and whoever clears that bit owns the hardware.
+ * Everything is local to one CPU, and perf calls in with interrupts off.
+ *
+ * Zen 4 and 5 stop a unit by the enable bit in CTL. Zen 6 has a disable bit in
+ * CTL2 for it (IBS_CAP_DISABLE). Each way has flags of its own:
+ *
+ *   both          RUNNING, IN_HANDLER
+ *   enable bit    HALTING, NMI_OWED
+ *   disable bit   NMI_IF_VALID; NMI_OWED only after a resume or a wait in vain
+ *
+ *   state         start()          stop()           NMI, valid set   NMI, valid clear
+ *   ------------  ---------------  ---------------  ---------------  ----------------
+ *   none          RUNNING          -                not ours (1)     not ours (1)
+ *   RUNNING       -                see timelines    sample, rearm    not ours
+ *   IN_HANDLER    RUNNING (2)      not RUNNING (2)  cannot nest      cannot nest
+ *   HALTING       impossible       impossible       ours (1)         ours (1)
+ *   NMI_IF_VALID  wait, RUNNING    -                ours; none       not ours
+ *
+ *   (1) CTL is not even read.
+ *   (2) Only the flag changes. The handler programs the outcome when it ends.
+ *
+ * NMI_OWED goes with any of these, and turns the next "not ours" into "ours".
+ *
+ * Stopping by the enable bit takes a read and a write of CTL. The write wipes out
+ * the valid bit of a sample that completes in between, so one NMI is owed whether
+ * or not it ever comes:
+ *
+ *   stop()               an NMI at this point
+ *   set HALTING
+ *                        finds RUNNING: an ordinary sample, or else claimed
+ *   clear RUNNING
+ *   read CTL             is claimed for HALTING; its sample is counted, not delivered
+ *   write CTL, disabled
+ *   set NMI_OWED
+ *   clear HALTING
+ *                        is claimed for NMI_OWED, once
+ *
+ * Stopping by the disable bit leaves CTL alone, so the valid bit stays true:
+ *
+ *   stop()               an NMI at this point
+ *   set NMI_IF_VALID
+ *                        finds RUNNING: an ordinary sample
+ *   clear RUNNING
+ *   write CTL2, disabled
+ *   read CTL             is claimed if valid is set; it clears that, and the flag
+ *   ...
+ *   start()
+ *   wait until valid is clear, as writing CTL would hide whose NMI is on its way
+ *   clear NMI_IF_VALID, write CTL, set RUNNING, write CTL2
  */
 #include <linux/delay.h>
 #include <linux/kprobes.h>
@@ -13,16 +62,21 @@
 
 enum {
 	RUNNING,
-	/* perf may start and stop the event from the handler, which then programs the outcome. */
+	/* perf may start and stop the event from the handler. */
 	IN_HANDLER,
 	/* The unit is still enabled, though it no longer has an event to give a sample to. */
 	HALTING,
 	/* One NMI is ours, though the unit may no longer show it. */
 	NMI_OWED,
-	/* The unit was stopped by its disable bit: an NMI is ours if the valid bit says so. */
+	/* An NMI is ours if the valid bit says so. */
 	NMI_IF_VALID,
 };
 
+/*
+ * Mainline's driver waits as long; we know of no limit that AMD documents. The
+ * value is not critical: it bounds a spin with interrupts off, and an NMI that is
+ * later still is claimed as owed.
+ */
 #define LATE_NMI_WAIT_US 50
 
 static u64 read_ctl(const struct zen_ibs_unit *unit)
@@ -86,12 +140,19 @@ static void launch(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
 	wrmsrl(unit->ctl_msr, ctl);
 }
 
+/* perf starts and stops only the event that it has added, and never from inside a stop. */
+static __always_inline bool is_misplaced(struct perf_event *event, struct zen_ibs_cpu *cpu)
+{
+	return WARN_ON_ONCE(cpu->event != event ||
+			    (cpu->state & (BIT(HALTING) | BIT(IN_HANDLER))) == BIT(HALTING));
+}
+
 void zen_ibs_start(struct perf_event *event, int flags)
 {
 	const struct zen_ibs_unit *unit = zen_ibs_unit_of(event);
 	struct zen_ibs_cpu *cpu = this_cpu_ptr(unit->cpus);
 
-	if (test_bit(RUNNING, &cpu->state))
+	if (is_misplaced(event, cpu) || test_bit(RUNNING, &cpu->state))
 		return;
 
 	event->hw.state = 0;
@@ -135,7 +196,7 @@ void zen_ibs_stop(struct perf_event *event, int flags)
 	const struct zen_ibs_unit *unit = zen_ibs_unit_of(event);
 	struct zen_ibs_cpu *cpu = this_cpu_ptr(unit->cpus);
 
-	if (!test_bit(RUNNING, &cpu->state))
+	if (is_misplaced(event, cpu) || !test_bit(RUNNING, &cpu->state))
 		return;
 
 	if (test_bit(IN_HANDLER, &cpu->state))
@@ -153,6 +214,7 @@ int zen_ibs_add(struct perf_event *event, int flags)
 
 	if (cpu->event)
 		return -ENOSPC;
+	WARN_ON_ONCE(test_bit(RUNNING, &cpu->state));
 
 	cpu->event = event;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
@@ -212,7 +274,7 @@ int zen_ibs_handle_nmi(struct zen_ibs_unit *unit, struct pt_regs *frame)
 		return test_bit(HALTING, &cpu->state) ||
 		       __test_and_clear_bit(NMI_OWED, &cpu->state);
 
-	if (test_bit(RUNNING, &cpu->state)) {
+	if (test_bit(RUNNING, &cpu->state) && !WARN_ON_ONCE(!cpu->event)) {
 		take_sample(unit, cpu, ctl, frame);
 	} else {
 		wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_valid));
