@@ -115,7 +115,7 @@ report() {
 	counts "$CORE" -1 0xc1 -$EACCES
 	counts "$L3" 0 0xff04 0 1000000000 0
 	counts "$L3" 0 "$REQUESTS" 0
-	counts "$FIRST_UMC" -1 0x10a -$EINVAL
+	counts "$FIRST_UMC" -1 0x14 -$EINVAL
 	report
 	shows ccx 0 ipc denied
 	shows ccx 0 l3_miss_percent not-run

@@ -27,9 +27,8 @@ static const struct {
 	  { "event=0xac,umask=0x3f" WHOLE_L3, "event=0xad,umask=0x3f" WHOLE_L3 } },
 	{ SET_L3_LATENCY, 3, { "event=0x90", "event=0x9a,umask=0xff" } },
 	{ SET_L3_LATENCY, 1, { "event=0x90", "event=0x9a,umask=0x3f" } },
-	{ SET_UMC,
-	  4,
-	  { "event=0x00", "event=0x0a,rdwrmask=1", "event=0x0a,rdwrmask=2", "event=0x14" } },
+	{ SET_UMC_BUS, 4, { "event=0x00", "event=0x14" } },
+	{ SET_UMC_CAS, 4, { "event=0x0a,rdwrmask=1", "event=0x0a,rdwrmask=2" } },
 };
 
 /* A field may be split, as in "config:0-7,32-35". */

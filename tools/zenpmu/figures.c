@@ -85,7 +85,7 @@ void figures_compute(struct value *values, const struct tally *tallies, int gene
 		     double p0_mhz)
 {
 	const struct tally *core = &tallies[SET_CORE], *l3 = &tallies[SET_L3_LOOKUPS];
-	const struct tally *umc = &tallies[SET_UMC];
+	const struct tally *bus = &tallies[SET_UMC_BUS], *cas = &tallies[SET_UMC_CAS];
 	bool old = before_zen4(generation);
 
 	values[L3_LATENCY] = ratio(&tallies[SET_L3_LATENCY], L3_LATENCY_SUM, L3_LATENCY_REQUESTS,
@@ -96,9 +96,9 @@ void figures_compute(struct value *values, const struct tally *tallies, int gene
 	values[IPC] = ratio(core, CORE_INSTRUCTIONS, CORE_CYCLES, 1);
 	values[BUSY_CLOCK] = old ? (struct value){ .missing = NEEDS_ZEN4 }
 				 : ratio(core, CORE_CYCLES, CORE_P0_CYCLES, p0_mhz);
-	values[MEMCLK] = rate(umc, UMC_CLOCKS, 1 / MEGA);
-	values[READ_RATE] = rate(umc, UMC_READS, BYTES_PER_CAS / MEGA);
-	values[WRITE_RATE] = rate(umc, UMC_WRITES, BYTES_PER_CAS / MEGA);
+	values[MEMCLK] = rate(bus, UMC_CLOCKS, 1 / MEGA);
+	values[READ_RATE] = rate(cas, UMC_READS, BYTES_PER_CAS / MEGA);
+	values[WRITE_RATE] = rate(cas, UMC_WRITES, BYTES_PER_CAS / MEGA);
 	values[BUS_USE] =
-		ratio(umc, UMC_BUS_CLOCKS, UMC_CLOCKS, 1.0 * PERCENT / BUS_SLOTS_PER_CLOCK);
+		ratio(bus, UMC_BUS_CLOCKS, UMC_CLOCKS, 1.0 * PERCENT / BUS_SLOTS_PER_CLOCK);
 }

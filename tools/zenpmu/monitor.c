@@ -20,7 +20,7 @@ static int group_count(const struct monitor *monitor, enum set set)
 
 	if (set == SET_CORE)
 		return topology->cpu_count;
-	return set == SET_UMC ? topology->umc_count : topology->ccx_count;
+	return set >= FIRST_UMC_SET ? topology->umc_count : topology->ccx_count;
 }
 
 static void for_all_groups(struct monitor *monitor, void (*visit)(struct group *))
@@ -35,6 +35,32 @@ static bool worth_opening(const struct group *group)
 {
 	return !group->count &&
 	       (!group->missing || group->missing == OFFLINE || group->missing == NO_MODULE);
+}
+
+/* The driver gives the next numbers to the UMCs of a node that comes online late. */
+static bool has_new_umc(const struct topology *topology)
+{
+	int next = topology->umc_count ? topology->umcs[topology->umc_count - 1].number + 1 : 0;
+
+	return take_first(sysfs_read(SYSFS_PMUS "/amd_umc_%d/type", next)) >= 0;
+}
+
+/* @until_now is why the new ones have no figures for the period that is under way. */
+static void find_umcs(struct monitor *monitor, enum reason until_now)
+{
+	struct topology *topology = &monitor->topology;
+	int known = topology->umc_count;
+
+	topology_find_umcs(topology);
+	for (enum set set = FIRST_UMC_SET; set < SETS; set++) {
+		struct group *groups = new_array(topology->umc_count, sizeof(*groups));
+
+		for (int i = 0; i < topology->umc_count; i++)
+			groups[i] = i < known ? monitor->groups[set][i]
+					      : (struct group){ .missing = until_now };
+		free(monitor->groups[set]);
+		monitor->groups[set] = groups;
+	}
 }
 
 static void find_uncore(struct monitor *monitor)
@@ -53,13 +79,8 @@ static void find_uncore(struct monitor *monitor)
 	monitor->no_umcs = l3 ?: NO_KERNEL_SUPPORT;
 	if (processor->generation && processor->generation < 4)
 		monitor->no_umcs = NEEDS_ZEN4;
-	if (l3 == NO_MODULE)
-		return;
-	topology_find_umcs(&monitor->topology);
-	monitor->groups[SET_UMC] = new_array(monitor->topology.umc_count, sizeof(struct group));
-	/* For the period that is under way, if the driver has only just come. */
-	for (int i = 0; i < monitor->topology.umc_count; i++)
-		monitor->groups[SET_UMC][i].missing = NO_MODULE;
+	if (l3 != NO_MODULE)
+		find_umcs(monitor, NO_MODULE);
 }
 
 /* Other CPUs of the CCX would be sent to the same counters. */
@@ -74,14 +95,14 @@ static int l3_owner(const struct topology *topology, int ccx)
 	return cpu;
 }
 
-static void open_umc(struct monitor *monitor, int index)
+static void open_umc(struct monitor *monitor, enum set set, int index)
 {
 	struct encoding encoding;
 	char pmu[32];
 
 	snprintf(pmu, sizeof(pmu), "amd_umc_%d", monitor->topology.umcs[index].number);
-	encoding = events_encode(SET_UMC, monitor->processor.generation, pmu);
-	group_open(&monitor->groups[SET_UMC][index], &encoding,
+	encoding = events_encode(set, monitor->processor.generation, pmu);
+	group_open(&monitor->groups[set][index], &encoding,
 		   take_first(sysfs_read(SYSFS_PMUS "/%s/cpumask", pmu)), false);
 }
 
@@ -91,8 +112,8 @@ static void open_group(struct monitor *monitor, enum set set, int index)
 	const struct topology *topology = &monitor->topology;
 	struct group *group = &monitor->groups[set][index];
 
-	if (set == SET_UMC)
-		open_umc(monitor, index);
+	if (set >= FIRST_UMC_SET)
+		open_umc(monitor, set, index);
 	else if (set == SET_CORE)
 		group_open(group, encoding, topology->cpus[index].online ? index : NOWHERE,
 			   monitor->spare_fds);
@@ -133,7 +154,7 @@ void monitor_open(struct monitor *monitor)
 	processor_identify(&monitor->processor);
 	topology_init(&monitor->topology);
 	/* There can be as many CCXs as CPUs. */
-	for (enum set set = 0; set < SET_UMC; set++)
+	for (enum set set = 0; set < FIRST_UMC_SET; set++)
 		monitor->groups[set] = new_array(monitor->topology.cpu_count, sizeof(struct group));
 	monitor->encodings[SET_CORE] =
 		events_encode(SET_CORE, monitor->processor.generation, "cpu");
@@ -166,6 +187,8 @@ void monitor_poll(struct monitor *monitor)
 	for_all_groups(monitor, group_read);
 	if (monitor->encodings[SET_L3_LOOKUPS].missing == NO_MODULE)
 		find_uncore(monitor);
+	else if (has_new_umc(&monitor->topology))
+		find_umcs(monitor, OFFLINE);
 	open_groups(monitor);
 }
 

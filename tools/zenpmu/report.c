@@ -25,7 +25,7 @@ static struct tally tally_of(const struct group *group, enum set set, double per
 	if (!gained->enabled_ns) {
 		enum reason why = group->missing ?: group->was_missing ?: OFFLINE;
 		/* Offline threads and CCXs do no work, but others may still use their memory. */
-		bool at_rest = set == SET_CORE || (set != SET_UMC && !group->count);
+		bool at_rest = set == SET_CORE || (set < FIRST_UMC_SET && !group->count);
 
 		return (struct tally){ .missing = why == OFFLINE && at_rest ? PRESENT : why };
 	}
@@ -97,13 +97,14 @@ static void count_umcs(struct report *report, const struct monitor *monitor)
 
 		row->id = topology->umcs[umc].number;
 		row->socket = topology->umcs[umc].socket;
-		count_group(report, row, monitor, SET_UMC, umc);
+		for (enum set set = FIRST_UMC_SET; set < SETS; set++)
+			count_group(report, row, monitor, set, umc);
 	}
-	if (topology->umc_count)
-		return;
-	report->rows[MACHINE]->tallies[SET_UMC] = none;
-	for (int socket = 0; socket < topology->socket_count; socket++)
-		report->rows[SOCKET][socket].tallies[SET_UMC] = none;
+	for (enum set set = FIRST_UMC_SET; set < SETS && !topology->umc_count; set++) {
+		report->rows[MACHINE]->tallies[set] = none;
+		for (int socket = 0; socket < topology->socket_count; socket++)
+			report->rows[SOCKET][socket].tallies[set] = none;
+	}
 }
 
 void report_take(struct report *report, struct monitor *monitor)

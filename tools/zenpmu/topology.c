@@ -87,6 +87,7 @@ void topology_find_umcs(struct topology *topology)
 
 	if (count < 0)
 		return;
+	free(topology->umcs);
 	topology->umcs = new_array(count, sizeof(*topology->umcs));
 	topology->umc_count = count;
 	for (int i = 0; i < count; i++) {
