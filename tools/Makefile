@@ -13,7 +13,7 @@ bindir ?= $(prefix)/bin
 datadir ?= $(prefix)/share
 mandir ?= $(datadir)/man
 
-PROGRAMS := zenpmu ibs-workload zen-nodes
+PROGRAMS := zenpmu ibs-workload zen-nodes zen-query
 ZENPMU_LIBRARIES := ncursesw json-c libzstd
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
@@ -33,6 +33,7 @@ $(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRAR
 $(O)/bin/zenpmu: $(ZENPMU_OBJECTS)
 $(O)/bin/ibs-workload: $(call objects,ibs-workload/*.c)
 $(O)/bin/zen-nodes: $(call objects,zen-nodes/*.c)
+$(O)/bin/zen-query: $(call objects,zen-query/*.c)
 
 $(O)/bin/%:
 	@mkdir -p $(@D)

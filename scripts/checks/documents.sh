@@ -22,6 +22,7 @@ as_json() {
 		--arg created "$(date -u +%Y-%m-%dT%H:%M:%SZ)" --arg ran_on "$platform" --arg verifier "$SERIES_VERSION" \
 		--arg cpu "$(cpuinfo 'model name')" --arg generation "$generation" --arg family "$(cpuinfo 'cpu family')" \
 		--arg model "$(cpuinfo model)" --arg stepping "$(cpuinfo stepping)" --arg microcode "$(cpuinfo microcode)" \
+		--arg leaves "$leaves" \
 		--arg release "$(uname -r)" --arg build "$(uname -v)" --arg off "$(booted_with_series_off && echo 1)" \
 		--arg drivers "$(dmesg 2>/dev/null | sed -n 's/.*zenpmu: \(.* for Zen [0-9]*\)$/\1/p')" \
 		--arg perf "$PERF" --arg perf_version "${PERF:+$(perf_version)}" \

@@ -10,6 +10,13 @@ define_check A6 'IBS load latency'
 define_check A7 'IBS remote socket'
 define_check A8 'IBS streaming store'
 
+# The files of ibs_op/caps/, and the bit of CPUID 8000_001Bh EAX that each one stands for.
+declare -A CAP_BIT=([zen4_ibs_extensions]=11 [ldlat]=12 [rmtsocket]=16 [strmst]=16 [dtlb_pgsize]=19)
+
+cpu_has_cap() {
+	(($(cpuid 8000001b eax) >> CAP_BIT[$1] & 1))
+}
+
 # require_ibs GENERATION [CAP...]. Only a driver that has the software filter knows the new caps.
 require_ibs() {
 	local cap
@@ -20,10 +27,15 @@ require_ibs() {
 		unpatched_kernel "its IBS driver has no swfilt"
 	fi
 	for cap in "${@:2}"; do
-		[[ -e $PMUS/ibs_op/caps/$cap ]] && continue
-		[[ $platform != hardware ]] || unpatched_kernel "its IBS driver does not show the capability $cap"
-		unit_hidden "the IBS capability $cap is missing"
+		cpu_has_cap "$cap" || unit_hidden "CPUID lacks the IBS capability $cap"
+		[[ -e $PMUS/ibs_op/caps/$cap ]] || unpatched_kernel "its IBS driver does not show the capability $cap"
 	done
+}
+
+# require_sampling PMU: a unit serves one event at a time, and one for a whole CPU comes first.
+require_sampling() {
+	require_right kernel
+	require_counters "$1"
 }
 
 # record_dump EVENT PERIOD COMMAND...: leaves the decoded samples in the file "dump".
@@ -57,26 +69,28 @@ chase_command() {
 }
 
 check_A2() {
-	local expected=(zen4_ibs_extensions) found
-	((generation < 5)) || expected+=(dtlb_pgsize ldlat)
-	((generation < 6)) || expected+=(rmtsocket strmst)
-	require_ibs 4 "${expected[@]}"
+	local cap expected=() found
+	for cap in "${!CAP_BIT[@]}"; do
+		! cpu_has_cap "$cap" || expected+=("$cap")
+	done
+	require_ibs 4 zen4_ibs_extensions "${expected[@]}"
 	try_command grep -H . "$PMUS"/ibs_op/caps/*
 	found=$(sed -n 's,.*/\(.*\):1$,\1,p' out | sort | tr '\n' ' ')
 	[[ $found == "$(printf '%s\n' "${expected[@]}" | sort | tr '\n' ' ')" ]] ||
-		wrong_result "Zen $generation should have just ${expected[*]}, but has $found"
+		wrong_result "CPUID shows just ${expected[*]}, but the driver has $found"
 	passed "${found% }"
 }
 
 check_A3() {
 	local results
 	require_ibs 4
+	# The core PMU test counts on a whole CPU, and fails instead of skipping if it may not.
+	require_right cpu
+	require_counters ibs_op
+	require_counters ibs_fetch
 	try_perf test 'AMD IBS' || true
 	results=$(sed -nE 's/\x1b\[[0-9;]*m//g; s/^ *[0-9]+: (AMD IBS[a-z ]*[a-z]) *: (Ok|Skip|FAILED).*/\1: \2/p' out err | sort -u)
 	[[ $results == *'software filtering'* ]] || unpatched_perf "it has no test 'AMD IBS software filtering'"
-	# The core PMU test counts on a whole CPU, and fails instead of skipping if it may not.
-	[[ $EUID == 0 || $paranoid -le 0 || $(grep -v 'via core' <<<"$results") == *FAILED* ]] ||
-		no_permission "perf_event_paranoid is $paranoid; run as root (${results//$'\n'/, })"
 	[[ $results != *FAILED* && $results == *'core pmu: Ok'* && $results == *'filtering: Ok'* ]] ||
 		wrong_result "${results//$'\n'/, }"
 	passed "${results//$'\n'/, }"
@@ -85,6 +99,7 @@ check_A3() {
 check_A4() {
 	local samples
 	require_ibs 5 ldlat dtlb_pgsize
+	require_sampling ibs_op
 	chase_command
 	record_dump ibs_op/cnt_ctl=1,ldlat=128/ "$(scaled 100000 4000)" "${chase[@]}"
 	require_field LdLatThrsh
@@ -92,7 +107,7 @@ check_A4() {
 	expect_share 'LdLatEn 1' "$(lines 'LdLatThrsh +0 LdLatEn 1')" "$samples" 100 100
 	expect_share DcPageSize "$(lines DcPageSize)" "$(lines 'DcPhyAddrValid 1')" 100 100
 	expect_share DcL1TlbHit2M "$(lines DcL1TlbHit2M)" "$samples" 0 0
-	set -- $((generation < 6 ? 0 : 100))
+	if cpu_has_cap strmst; then set -- 100; else set -- 0; fi
 	expect_share 'RmtSocket and StrmSt' "$(lines RmtSocket StrmSt)" "$samples" "$1" "$1"
 
 	record_dump ibs_op/cnt_ctl=1/ "$(scaled 1000000 100000)" "${chase[@]}"
@@ -103,6 +118,7 @@ check_A4() {
 check_A5() {
 	local without with
 	require_ibs 6
+	require_sampling ibs_fetch
 	chase_command
 	record_dump ibs_fetch// "$(scaled 100000 50000)" "${chase[@]}"
 	without=$(lines 'PhyAddrValid 0') with=$(lines 'PhyAddrValid 1')
@@ -117,6 +133,7 @@ check_A5() {
 check_A6() {
 	local ldlat samples=() count
 	require_ibs 5 ldlat
+	require_sampling ibs_op
 	chase_command
 	for ldlat in 128 256 512 1024 2048; do
 		record_dump "ibs_op/cnt_ctl=1,ldlat=$ldlat/" "$(scaled 10000 2000)" "${chase[@]}"
@@ -157,6 +174,9 @@ check_A7() {
 	mapfile -t nodes < <(node_per_socket)
 	((${#nodes[@]} > 1)) || not_possible "it takes two sockets"
 	command -v numactl >/dev/null || not_possible "numactl is not installed"
+	numactl --cpunodebind="${nodes[0]}" --membind="${nodes[0]},${nodes[1]}" true 2>/dev/null ||
+		not_possible "this process may not choose its NUMA nodes"
+	require_sampling ibs_op
 	chase_command
 	remote_share "${nodes[0]}" "${nodes[1]}" 60 100
 	far=$share
@@ -175,6 +195,7 @@ expect_flags_match_register() {
 check_A8() {
 	local streaming
 	require_ibs 6 strmst
+	require_sampling ibs_op
 	record_dump ibs_op/cnt_ctl=1/ "$(scaled 50000 30000)" "$workload" nts "$(scaled 256 1)" "$(scaled 200000000 1000000)"
 	require_field StrmSt
 	expect_flags_match_register

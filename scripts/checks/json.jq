@@ -28,7 +28,9 @@ reduce (inputs | split(" ")) as $words ([]; add_line($words[0]; $words[1:] | joi
 		family: ($family | number),
 		model: ($model | number),
 		stepping: ($stepping | number),
-		microcode: ($microcode | text)
+		microcode: ($microcode | text),
+		cpuid: ($leaves | split("\n") | map(split(" ") | map("0x" + .)
+			| {key: .[0], value: {eax: .[1], ebx: .[2], ecx: .[3], edx: .[4]}}) | from_entries)
 	},
 	kernel: {
 		release: $release,

@@ -9,6 +9,15 @@ cpuinfo() {
 	sed -n "/^$1\s*: /{s///p;q}" /proc/cpuinfo
 }
 
+has_flag() {
+	[[ " $(cpuinfo flags) " == *" $1 "* ]]
+}
+
+# cpuid LEAF eax|ebx|ecx|edx: in hexadecimal, for the two leaves that describe the PMUs.
+cpuid() {
+	awk -v leaf="$1" -v name="$2" '$1 == leaf { print "0x" $(1 + index("abcd", substr(name, 2, 1))) }' <<<"$leaves"
+}
+
 # The same table as the drivers use; prints 0 for anything but an AMD Zen.
 zen_generation() {
 	local zen first_family last_family first_model last_model
@@ -32,7 +41,7 @@ identify_machine() {
 	((generation)) || cpu_kind='not an AMD Zen'
 	if [[ $(cpuinfo 'model name') == 'zenpmu emulated'* ]]; then
 		platform=emulator
-	elif [[ " $(cpuinfo flags) " == *' hypervisor '* ]]; then
+	elif has_flag hypervisor; then
 		platform='virtual machine'
 	else
 		platform=hardware
@@ -40,6 +49,8 @@ identify_machine() {
 	PERF=$(command -v "${PERF:-zenpmu-perf}" || { [[ -z ${PERF:-} ]] && command -v perf; } || true)
 	PERF=${PERF:+$(realpath -s "$PERF")}
 	workload=$(find_tool ibs-workload)
+	query=$(find_tool zen-query)
+	leaves=$("$query" cpuid)
 	paranoid=$(cat /proc/sys/kernel/perf_event_paranoid 2>/dev/null || echo none)
 	first_sample_rate=$(sample_rate)
 }

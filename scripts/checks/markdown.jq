@@ -17,6 +17,8 @@ def machine:
 	"|---|---|",
 	(.cpu | "| CPU | \(.name | cell), \(if .zen then "Zen \(.zen)" else "not an AMD Zen" end), family \(.family), "
 		+ "model \(.model), stepping \(.stepping // "unknown"), microcode \(.microcode // "unknown") |"),
+	(.cpu.cpuid // {} | to_entries[]
+		| "| CPUID \(.key) | \(.value | "EAX \(.eax), EBX \(.ebx), ECX \(.ecx), EDX \(.edx)") |"),
 	(.kernel |
 		"| Kernel | \("\(.release) \(.build)" | cell) |",
 		"| Series in the kernel | \(.series_version // "none named in its release")"

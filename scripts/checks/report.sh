@@ -23,7 +23,6 @@ verdict() {
 }
 
 passed() { verdict pass "$@"; }
-wrong_result() { verdict fail "wrong result:" "$@"; }
 unpatched_perf() { verdict fail "unpatched perf:" "$@"; }
 module_not_loaded() { verdict fail "module not loaded:" "run 'modprobe $1'"; }
 workload_failed() { verdict fail "workload failed:" "$@"; }
@@ -31,6 +30,12 @@ cpu_too_old() { verdict skip "CPU too old:" "$@"; }
 unit_hidden() { verdict skip "hidden by the hypervisor or firmware:" "$@"; }
 not_possible() { verdict skip "not possible here:" "$@"; }
 no_permission() { verdict skip "no permission:" "$@"; }
+counters_busy() { verdict skip "counters busy:" "$@"; }
+
+wrong_result() {
+	skip_if_crowded_out
+	verdict fail "wrong result:" "$@"
+}
 
 unpatched_kernel() {
 	! booted_with_series_off || set -- "$@" "(it was booted with zenpmu=off)"

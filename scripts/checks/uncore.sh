@@ -6,7 +6,7 @@ define_check A11 'uncore domains'
 
 require_uncore() {
 	require_generation 1
-	[[ " $(cpuinfo flags) " == *' perfctr_nb '* ]] || unit_hidden "CPUID shows no Data Fabric counters"
+	has_flag perfctr_nb || unit_hidden "CPUID shows no Data Fabric counters"
 	[[ -d $PMUS/amd_df || -d /sys/module/amd_uncore ]] || module_not_loaded amd-uncore
 	require_pmu amd_df
 }
@@ -26,37 +26,67 @@ require_umc() {
 	[[ -d $PMUS/amd_umc_0 ]] || unpatched_kernel "it has no amd_umc PMU"
 }
 
-# The Node ID of each CPU in the cpumask of each PMU.
+# The Node ID of each CPU in the cpumask of each PMU, in rising order.
 owner_nodes() {
-	local pmu
-	for pmu; do
-		tr , '\n' <"$PMUS/$pmu/cpumask"
-	done | awk -F'[ -]' 'NR == FNR { node[$1] = $2; next } { for (cpu = $1; cpu <= $NF; cpu++) print node[cpu] }' nodes -
+	owners_of "$@" | awk 'NR == FNR { node[$1] = $2; next } { print node[$1] }' nodes - | sort -n | xargs
 }
 
-# A PMU that has no counters still has its sysfs files, so each one must also count its clock.
-expect_memory_clocks() {
-	local i
-	count_events "$(printf '%s/event=0/,' "$@")duration_time" -a -- sleep 0.1
-	for ((i = 0; i < $#; i++)); do
-		expect_range "the clock of amd_umc_$i in MHz" $((counts[i] * 1000 / counts[$#])) 10 12000
+# Fills $live_umcs. The UMCs of a node that has gone offline keep their PMUs, without an owner.
+find_live_umcs() {
+	local path
+	live_umcs=()
+	for path in "$PMUS"/amd_umc_*; do
+		[[ -z $(<"$path/cpumask") ]] || live_umcs+=("${path##*/}")
 	done
 }
 
+# umc_total: the UMC counters of a node, and how many UMCs share them.
+umc_total() {
+	echo $(($(cpuid 80000022 ebx) >> 16 & 0xff)) "$(sed -n '1s/.* //p' nodes)"
+}
+
+# A driver that misreads their number registers PMUs without counters. Those would look busy.
+require_umc_counters() {
+	local pmu counters count
+	require_right cpu
+	find_live_umcs
+	read -r counters count < <(umc_total)
+	for pmu in "${live_umcs[@]}"; do
+		measure_room "$pmu" 2
+		((accepted == 2 || counters < 2 * count)) || unpatched_kernel "its $pmu lacks the counters that CPUID shows"
+		require_counters "$pmu"
+	done
+}
+
+expect_memory_clocks() {
+	local i
+	count_events "$(printf '%s/event=0/,' "$@")duration_time" -a -- sleep 0.2
+	for ((i = 1; i <= $#; i++)); do
+		expect_range "the clock of ${!i} in MHz" $((counts[i - 1] * 1000 / counts[$#])) 10 12000
+	done
+}
+
+layout_note() {
+	local counters count
+	read -r counters count < <(umc_total)
+	((count == 0 || counters % count == 0)) || echo "; CPUID shows $counters counters for $count UMCs, so their layout is unconfirmed"
+}
+
 check_A11() {
-	local expected found names=() path
+	local expected found
 	require_uncore
 	read_nodes
 	try_command grep -H . "$PMUS"/amd_df/cpumask "$PMUS"/amd_umc_*/cpumask
 	expected=$(cut -d' ' -f2 nodes | sort -un | xargs)
-	found=$(owner_nodes amd_df | sort -n | xargs)
+	found=$(owner_nodes amd_df)
 	[[ $found == "$expected" ]] || unpatched_kernel "amd_df has owners in the nodes $found, of $expected"
 	[[ $umcs ]] || passed "one amd_df owner in each of the nodes $expected; no UMC counters on this part"
 
-	for path in "$PMUS"/amd_umc_*; do names+=("amd_umc_${#names[@]}"); done
-	((${#names[@]})) || unpatched_kernel "it has no amd_umc PMU"
-	found=$(owner_nodes "${names[@]}" | xargs)
+	[[ -d $PMUS/amd_umc_0 ]] || unpatched_kernel "it has no amd_umc PMU"
+	find_live_umcs
+	found=$(owner_nodes "${live_umcs[@]}")
 	[[ $found == "$umcs" ]] || unpatched_kernel "its UMCs are in the nodes $found, and should be in $umcs"
-	expect_memory_clocks "${names[@]}"
-	passed "one amd_df owner in each of the nodes $expected; ${#names[@]} UMCs, each in its node and counting"
+	require_umc_counters
+	expect_memory_clocks "${live_umcs[@]}"
+	passed "one amd_df owner in each of the nodes $expected; ${#live_umcs[@]} UMCs, each in its node and counting$(layout_note)"
 }

@@ -25,8 +25,9 @@ last_words() {
 # What the load should count is unknown, so there is no range to expect.
 check_W1() {
 	local events=ref-cycles,cycles,instructions status seconds
-	((EUID == 0)) || events=${events//,/:u,}:u
 	require_ref_cycles
+	may kernel || events=${events//,/:u,}:u
+	require_counters cpu
 	echo "$caller_settings" >caller
 	COMMAND_TIMEOUT_S=$((WORKLOAD_SECONDS + 60))
 	try_perf stat -x, -o counts -e "$events" -- \

@@ -23,7 +23,7 @@ has_the_tools() {
 	for command in zenpmu zenpmu-{verify,install,promote,rollback}; do
 		env -C / "$1/usr/bin/$command" --help | grep -i '^usage'
 	done
-	[[ -x $1/usr/bin/ibs-workload && -x $1/usr/bin/zen-nodes ]]
+	[[ -x $1/usr/bin/ibs-workload && -x $1/usr/bin/zen-nodes && -x $1/usr/bin/zen-query ]]
 	[[ -s $1/usr/share/bash-completion/completions/zenpmu ]]
 	man -M "$1/usr/share/man" -w zenpmu
 }

@@ -10,7 +10,7 @@ install_verifier() {
 	mkdir -p "$top"/{installed,pmus/cpu/events,home,tmp,work}
 	(cd "$PROJECT" && cp -r --parents -t "$top/installed" VERSION scripts/{verify,checks,lib/common.sh} \
 		arch/x86/events/amd/zen/models.h)
-	touch "$top/pmus/cpu/events/ref-cycles"
+	echo event=0x120,umask=0x01 >"$top/pmus/cpu/events/ref-cycles"
 	echo 100000 >"$rate"
 	printf '%s\t: %s\n' vendor_id AuthenticAMD 'cpu family' 25 model 17 'model name' 'Stand-in | Zen' stepping 1 \
 		flags hypervisor >"$top/cpuinfo"
@@ -26,6 +26,13 @@ install_verifier() {
 # Like the real one, this perf litters, and exits 0 when a signal kills its command.
 stand_in_programs() {
 	stand_in ibs-workload <<<'echo tsc_ticks 1000000000'
+	stand_in zen-query <<-'EOF'
+		case $1 in
+		cpuid) printf '%s\n' '8000001b 00000bff 00000000 00000000 00000000' '80000022 00000007 00304106 00000fff 00000000' ;;
+		may) echo "${MAY:-OK}" ;;
+		room) if [[ -e ${CROWDED:-} ]]; then echo "$3 0"; else echo "$3 $3"; fi ;;
+		esac
+	EOF
 	stand_in uname <<<"echo \${RELEASE:-6.6.26-zenpmu0.0.7.0123456789}"
 	stand_in zenpmu-perf <<-'EOF'
 		case $1 in

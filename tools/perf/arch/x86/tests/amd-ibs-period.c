@@ -40,7 +40,7 @@
 #define FEW 4
 #define RING_PAGES 4
 #define PATIENCE_NS (2 * NSEC_PER_SEC)
-#define L3_MISS_PATIENCE_NS (10 * NSEC_PER_MSEC)
+#define SILENT_PATIENCE_NS (10 * NSEC_PER_MSEC)
 
 enum route { BY_CONFIG, BY_ATTR, BY_IOCTL };
 
@@ -134,7 +134,7 @@ static int count_samples(const struct unit *unit, const struct request *request,
 static bool samples_are_right(const struct unit *unit, const struct request *request, int fd)
 {
 	u64 deadline_ns =
-		cpu_time_ns() + (request->may_be_silent ? L3_MISS_PATIENCE_NS : PATIENCE_NS);
+		cpu_time_ns() + (request->may_be_silent ? SILENT_PATIENCE_NS : PATIENCE_NS);
 	size_t size = (1 + RING_PAGES) * sysconf(_SC_PAGESIZE);
 	void *ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	int count = -1;
@@ -199,13 +199,22 @@ static int count_failures(const struct unit *unit, const struct request *request
 	return failures;
 }
 
+/*
+ * AMD has seen a first fetch event with the shortest period give no samples.
+ * So the long periods come first, and an event that begins so may stay silent.
+ */
+static bool may_not_start(const struct unit *unit)
+{
+	return unit->min_period == MIN_FETCH_PERIOD;
+}
+
 static int check_periods(const struct unit *unit)
 {
 	const u64 least = unit->min_period;
+	const bool shy = may_not_start(unit);
 	const struct request requests[] = {
 		{ BY_CONFIG, 0, .refused = true },
 		{ BY_CONFIG, least - STEP, .refused = true },
-		{ BY_CONFIG, least, .samples = FEW },
 		{ BY_CONFIG, USUAL_PERIOD, .samples = FEW },
 		/* Just into the upper bits, where there are any. */
 		{ BY_CONFIG, min_t(u64, unit->max_config_period, MAXCNT_LONGEST + 2 * STEP),
@@ -214,8 +223,6 @@ static int check_periods(const struct unit *unit)
 
 		{ BY_ATTR, 1, .refused = true },
 		{ BY_ATTR, least - 1, .refused = true },
-		{ BY_ATTR, least, .samples = FEW },
-		{ BY_ATTR, least + STEP - 1, .samples = FEW },
 		{ BY_ATTR, USUAL_PERIOD + 1, .samples = FEW },
 		/* For fetch, this takes more than one round of the hardware. */
 		{ BY_ATTR, MAXCNT_LONGEST + USUAL_PERIOD, .samples = 1 },
@@ -225,8 +232,12 @@ static int check_periods(const struct unit *unit)
 		{ BY_IOCTL, least - STEP, .refused = true },
 		{ BY_IOCTL, least + 1, .refused = true },
 		{ BY_IOCTL, USUAL_PERIOD + STEP - 1, .refused = true },
-		{ BY_IOCTL, least, .samples = FEW },
 		{ BY_IOCTL, 2 * USUAL_PERIOD, .samples = FEW },
+
+		{ BY_CONFIG, least, .samples = FEW, .may_be_silent = shy },
+		{ BY_ATTR, least, .samples = FEW, .may_be_silent = shy },
+		{ BY_ATTR, least + STEP - 1, .samples = FEW, .may_be_silent = shy },
+		{ BY_IOCTL, least, .samples = FEW, .may_be_silent = shy },
 	};
 
 	return count_failures(unit, requests, ARRAY_SIZE(requests));
@@ -244,7 +255,7 @@ static int check_rates(const struct unit *unit, u64 limit_hz)
 		{ BY_ATTR, usual_hz, .is_rate = true, .config = USUAL_PERIOD / STEP,
 		  .refused = true },
 		/* The first sample comes after the shortest period, whatever the rate. */
-		{ BY_ATTR, 1, .is_rate = true, .samples = 1 },
+		{ BY_ATTR, 1, .is_rate = true, .samples = 1, .may_be_silent = may_not_start(unit) },
 		{ BY_ATTR, usual_hz, .is_rate = true, .samples = FEW },
 
 		{ BY_IOCTL, 0, .is_rate = true, .refused = true },
