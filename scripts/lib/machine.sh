@@ -7,7 +7,8 @@ CPU_LIMIT=64
 # An oops could leave the guest hanging. The second line only shortens the boot.
 CMDLINE='console=ttyS0 loglevel=5 oops=panic panic=-1 tsc=reliable'
 CMDLINE+=' tsc_early_khz=1000000 no_timer_check cryptomgr.notests pty.legacy_count=0'
-KERNEL_TROUBLE='WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
+# A real warning starts its line. Advice about the emulated CPU's microcode has the word further on.
+KERNEL_TROUBLE='^(\[[^]]*\] ?)*WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 KERNEL_TROUBLE+='|hard LOCKUP'
 UNKNOWN_MODEL='Family 0x[0-9a-f]+, model: 0x[0-9a-f]+[?][?]'
 

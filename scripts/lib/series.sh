@@ -73,7 +73,7 @@ series_paths() {
 # The files and directories that status and apply read, so that a tree can be cut down to them.
 consulted_paths() {
 	series_paths
-	printf '%s\n' Makefile Kbuild $AMD {include/linux,arch/x86/include/asm}/perf_event.h \
+	printf '%s\n' Makefile Kbuild $AMD {include/linux,arch/x86/include/asm}/perf_event.h arch/x86/kernel/cpu/amd.c \
 		tools/perf/{arch/x86/util,util/amd-sample-raw.c} "$TABLES"/amdzen{4,5,6}
 }
 

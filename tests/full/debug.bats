@@ -5,6 +5,8 @@
 load ../lib/common
 load ../lib/guest
 load ../lib/ibs
+load ../lib/trees
+load ../lib/mutants
 
 setup_file() {
 	prepare_probes
@@ -35,5 +37,19 @@ debug_boot() {
 	done
 	result debug kmemleak
 	((status == 0))
-	never_says amd_uncore
+	# A trace cannot name the functions of a module that is gone, or its __init ones. So any leak counts.
+	never_says 'unreferenced object'
+}
+
+@test "kmemleak finds a leak that is planted in the uncore driver's __init code" {
+	use_mutant_project
+	debug_boot 'leaky_reload kmemleak'
+	result debug kmemleak
+	says 'unreferenced object .*size 2048'
+}
+
+@test "opens that race with load, unload and hotplug touch no freed memory" {
+	debug_boot racing_opens:10 NODES=2 CORES=2 ICOUNT_SHIFT=4
+	result debug racing_opens:10
+	[[ $(value rounds) == 10 ]]
 }

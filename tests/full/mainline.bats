@@ -8,6 +8,8 @@ load ../lib/ibs
 
 REQUESTS=5000
 STOCK_REQUESTS=300
+# The requests are compared by the registers that they program, so the counters must all be free.
+NO_WATCHDOG=nmi_watchdog=0
 
 # shape MACHINE: between them, they have every kind of neighbour that a CPU can have.
 shape() {
@@ -44,7 +46,7 @@ setup_file() {
 	prepare_probes
 	FILES+=:$(dirname "${image#*=}")/msr.ko
 	for zen in zen{1..6}; do
-		read -ra machine <<<"CPU=$zen NODE_MIB=384 TIMEOUT=1800 $(shape "$zen")"
+		read -ra machine <<<"CPU=$zen NODE_MIB=384 TIMEOUT=1800 APPEND=$NO_WATCHDOG $(shape "$zen")"
 		compared='' own=''
 		[[ $zen != zen6 ]] || own='verify_all known_load sampling'
 		! has_our_ibs "$zen" || compared='errnos memory'
@@ -56,12 +58,12 @@ setup_file() {
 	done
 	boot mainline-full uncore_log CPU=zen6 UMC_MASK=0xffff "$image"
 
-	compared='steady_rate uncore_off'
+	compared=steady_rate
 	for pmu in $(pmus_of zen5); do
 		compared+=" sysfs:$pmu $(requests zen5 "$pmu" $STOCK_REQUESTS)"
 	done
 	read -ra machine <<<"$(shape zen5)"
-	boot stock-zen5 "$compared" CPU=zen5 "${machine[@]}" APPEND=zenpmu=off
+	boot stock-zen5 "$compared" CPU=zen5 "${machine[@]}" APPEND="$NO_WATCHDOG zenpmu=off amd_uncore.zen=0"
 }
 
 # output_of BOOT PROBE, if the probe succeeded.

@@ -46,7 +46,8 @@ same_facts() {
 	diff <(facts "$THEIRS/amdzen4" | grep -v 'Name":"umc_') "$BATS_TEST_TMPDIR/rest"
 }
 
-@test "only models 30h-3Fh of family 19h and D0h-D7h of family 1Ah get another table than in mainline" {
+@test "only one run of models in each family gets another table than in mainline" {
+	[[ $(table_runs "$THEIRS/mapfile.csv" 17) == '00:zen1 30:zen2' && $(table_runs "$OURS/mapfile.csv" 17) == "$RUNS_OF_17H" ]]
 	[[ $(table_runs "$THEIRS/mapfile.csv" 19) == '00:zen3 10:zen4 20:zen3 30:zen4 40:zen3 60:zen4' ]]
 	[[ $(table_runs "$OURS/mapfile.csv" 19) == "$RUNS_OF_19H" ]]
 	[[ $(table_runs "$OURS/mapfile.csv" 1a) == "$(table_runs "$THEIRS/mapfile.csv" 1a) d0:zen5 d8:zen6" ]]

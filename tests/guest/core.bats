@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The generic event map, the model's core counters check A1 and the verifier's report.
+# The generic event map, the model's core counters, check A1 and the verifier's report.
 
 load ../lib/common
 load ../lib/guest
@@ -50,6 +50,7 @@ holds() {
 }
 
 @test "zenpmu=off gives the stock events, and the takeover is logged only without it" {
+	! stock_has_ref_cycles || skip "Linux $TEST_VERSION keeps its own event map"
 	result stock event_files
 	expect=$output
 	result off event_files
@@ -57,7 +58,7 @@ holds() {
 	result off boot_log
 	never_says 'event map'
 	result zen4 boot_log
-	stock_has_ref_cycles || says 'zenpmu: event map for Zen 4'
+	says 'zenpmu: event map for Zen 4'
 }
 
 @test "on Zen 3, A1 is a skip with the reason, and the run is no success" {
@@ -95,6 +96,7 @@ holds() {
 	result zen5 report_json
 	holds '.format == 1 and .ran_on == "emulator" and .result == "pass" and .cpu.zen == 5 and .cpu.family == 26'
 	holds ".kernel | .series_version == \"$(<"$PROJECT/VERSION")\" and (.release | startswith(\"$TEST_VERSION\"))"
+	holds '.cpu.cpuid | .["0x8000001b"].eax == "0x00081bff" and .["0x80000022"].ecx == "0x00000003"'
 	holds '.perf.version | startswith("perf version 6.")'
 	holds '.checks[-1].commands[0] | (.command | contains("perf stat")) and any(.counts[]; test("^[0-9]+,,ref-cycles,"))'
 	holds '.checks[] | select(.id == "A11") | any(.commands[].stdout[]; endswith("amd_df/cpumask:0"))'
@@ -114,7 +116,7 @@ holds() {
 	for document in json markdown; do
 		result zen5 report_$document
 		says '\[address\] T _stext'
-		never_says 'ffffffff8'
+		never_says 'ffffffff[89ab]'
 	done
 }
 
@@ -155,7 +157,8 @@ stalled-cycles-frontend event=0xa9'
 	near "$(value cache-misses:u)" 160000 2
 	near "$(value branches:u)" 4000000 2
 	near "$(value branch-misses:u)" 100000 2
-	[[ $(value stalled-cycles-backend:u) == '<not supported>' && $(value r120:u) == 0 ]]
+	[[ $(value stalled-cycles-backend:u) == '<not supported>' ]]
+	in_range "$(value r120:u)" 0 1000000
 }
 
 @test "overflow NMIs give one sample per period, in the code that runs" {

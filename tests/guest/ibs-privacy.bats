@@ -9,6 +9,13 @@ load ../lib/ibs
 load ../lib/trees
 load ../lib/mutants
 
+KERNEL_HALF=0xfffffe0000000000
+# Its low 48 bits are the same, and so is what a walk of the page tables finds.
+NOT_CANONICAL=0x7ffffe0000000000
+# Without the address, each of these still tells of the access: the last two by the sample being there.
+PREFETCHES=("spy_prefetch:$KERNEL_HALF:"{sample=source,sample=weight,config1=128,config=0x90000}
+	"spy_prefetch:$NOT_CANONICAL:sample=addr")
+
 setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
 	prepare_probes
@@ -17,12 +24,13 @@ setup_file() {
 	local pairs=(mode_is_excluded:spy_{mode,fetch} shows_kernel_data:spy_{address,raw} shows_kernel_target:spy_raw
 		hide_physical_address:spy_{raw,fetch} hide_stale_addresses:spy_raw hide_kernel_callchain:spy_chain
 		opener_may_see_kernel:spy_gains_rights save_user_regs:spy_{regs,stack} save_interrupt_regs:spy_regs
-		save_callchain:spy_user_chain)
+		save_callchain:spy_user_chain "${PREFETCHES[@]/#/shows_kernel_data:}")
 	boot zen4 "$probes" CPU=zen4
-	boot zen6 "$probes" CPU=zen6
+	boot zen5 "steady_rate spy_sigtrap spy_prefetch:$KERNEL_HALF ${PREFETCHES[*]} roam:ibs_op roam:ibs_fetch" CPU=zen5
+	boot zen6 "$probes roam:ibs_op roam:ibs_fetch" CPU=zen6
 	(
 		use_mutant_project
-		boot mutant "steady_rate ${pairs[*]/#/without:}" CPU=zen4
+		boot mutant "steady_rate ${pairs[*]/#/without:}" CPU=zen5
 	)
 }
 
@@ -48,6 +56,18 @@ holds() {
 @test "no kernel data address" {
 	holds spy_address kernel_address shows_kernel_data
 	holds spy_raw raw_kernel_data shows_kernel_data
+}
+
+@test "no memory field or filter tells of a prefetch from the kernel, though the bare sample stays" {
+	for probe in "${PREFETCHES[@]}"; do
+		result zen5 "$probe"
+		((status == 0))
+		never_says '^at_prefetch [1-9]'
+		sampled mutant "without:shows_kernel_data:$probe"
+		some at_prefetch
+	done
+	sampled zen5 spy_prefetch:$KERNEL_HALF
+	some at_prefetch
 }
 
 @test "no kernel branch target" {
@@ -83,15 +103,15 @@ holds() {
 	in_range "$(value intr_regs_none)" 0 $(($(value samples) / 2))
 }
 
-@test "after a late NMI, a call chain has no kernel part, except for root" {
+@test "after a late NMI, root's call chain has a kernel part" {
 	sampled zen4 root_chain
 	some chain_kernel
-	result zen4 spy_chain
-	if [[ $TEST_VERSION == 6.12.* ]]; then
-		says 'open EACCES'
-	else
-		holds spy_chain chain_kernel hide_kernel_callchain
-	fi
+}
+
+@test "after a late NMI, a user's call chain has no kernel part" {
+	result mutant without:hide_kernel_callchain:spy_chain
+	never_says 'open EACCES' || skip "the perf core of Linux $TEST_VERSION refuses the request, so our rule never runs"
+	holds spy_chain chain_kernel hide_kernel_callchain
 }
 
 @test "after a late NMI, the user call chain is whole" {
@@ -104,4 +124,24 @@ holds() {
 @test "kernel samples and PHYS_ADDR cannot be asked for" {
 	result zen6 spy_refusals
 	[[ $output == $'EACCES\nEACCES' ]]
+}
+
+# A warning would have failed the boot.
+@test "sigtrap is refused" {
+	result zen5 spy_sigtrap
+	says 'open EINVAL'
+}
+
+# The masks leave out what a user is refused. The flags are exclude_user (which leaves nothing to sample),
+# exclude_idle, exclude_host, exclude_guest, namespaces, aux_output and sigtrap. The sample types are
+# BRANCH_STACK and PHYS_ADDR.
+@test "seeded events with every flag, sample type and ioctl show a user nothing of the kernel" {
+	for zen in zen5 zen6; do
+		for unit in ibs_op ibs_fetch; do
+			sampled $zen roam:$unit 1000 1000000
+			none kernel kernel_address raw_physical chain_kernel user_regs_kernel intr_regs_kernel
+			[[ $unit == ibs_fetch ]] || none raw_kernel_data raw_kernel_target raw_stale_kernel
+			[[ $(value flags) == 1f6fe7ff6f && $(value types) == 1f7f7ff && $(value ioctls) == fff ]]
+		done
+	done
 }

@@ -32,25 +32,25 @@ sampled_200_times() {
 	in_range "$(value user)" 192 216
 }
 
-verdicts() {
+ibs_verdicts() {
 	result "$1" verify
 	[[ $(awk '/^A[0-9]/ { print $2 }' <<<"$output" | paste -sd' ') == "$2" ]]
 }
 
 @test "A2 to A8 pass on a two-socket Zen 6, with samples at every latency threshold" {
-	verdicts zen6 'PASS PASS PASS PASS PASS PASS PASS'
+	ibs_verdicts zen6 'PASS PASS PASS PASS PASS PASS PASS'
 	says '^A3 .*sample period: Ok'
 	says '^A6 .*:( [1-9][0-9]*){5}$'
 }
 
 @test "Zen 4 and Zen 5 pass their own checks, and are too old for the others" {
-	verdicts zen4 'PASS PASS SKIP SKIP SKIP SKIP SKIP'
-	verdicts zen5 'PASS PASS PASS SKIP PASS SKIP SKIP'
+	ibs_verdicts zen4 'PASS PASS SKIP SKIP SKIP SKIP SKIP'
+	ibs_verdicts zen5 'PASS PASS PASS SKIP PASS SKIP SKIP'
 	says '^A7 .*CPU too old'
 }
 
 @test "A2 to A8 fail on the stock kernel and perf" {
-	verdicts stock 'FAIL FAIL FAIL FAIL FAIL FAIL FAIL'
+	ibs_verdicts stock 'FAIL FAIL FAIL FAIL FAIL FAIL FAIL'
 	says '^A2 .*unpatched kernel'
 }
 

@@ -7,7 +7,7 @@ load ../lib/guest
 load ../lib/packages
 
 setup_file() {
-	zenpmu CONFIG=guest >"$BATS_FILE_TMPDIR/make.out"
+	zenpmu CONFIG="$CONFIG" >"$BATS_FILE_TMPDIR/make.out"
 }
 
 setup() {
@@ -21,16 +21,19 @@ unpack() {
 	rpm2cpio "$1" | cpio --quiet -id -D "$root"
 }
 
-@test "make boots the packaged kernel and perf, and verifies" {
+@test "make boots the packaged kernel and perf, and between three machines every check passes" {
 	output=$(<"$BATS_FILE_TMPDIR/make.out")
 	says "^Kernel: +$release$"
 	says '^perf: +/usr/bin/zenpmu-perf'
-	says '^A1 +PASS'
+	for zen in 4 5 6; do says "^CPU: .*\(Zen $zen\)"; done
+	never_says FAIL
+	[[ $TEST_VERSION == 6.1.* ]] || says '^11 passed, 0 failed, 0 skipped'
+	for check in A1 A9 A10 A11; do says "^$check +PASS"; done
 }
 
 @test "the manifest names the base, the series and the toolchain, and sums every file" {
 	[[ $release == "$TEST_VERSION-zenpmu$(<"$PROJECT/VERSION")".* ]]
-	jq -e --arg version "$TEST_VERSION" '.format == 1 and .base.version == $version and .config == "guest"
+	jq -e --arg version "$TEST_VERSION" '.format == 1 and .base.version == $version and .config == env.CONFIG
 		and (.toolchain.compiler | test("gcc")) and (.features["event-map"] | test("applied|already there"))' manifest.json
 	manifest_sums ./*.rpm config
 	[[ $(rpm -qp --qf '%{NAME}\n' ./*.rpm | sort | paste -sd' ') == 'kernel kernel kernel-devel zenpmu-perf zenpmu-tools zenpmu-tools' ]]

@@ -1,16 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * uncore-probe PMU [cpu=N] [group=N] [exclude=1] [period=N] [count=1]
+ * uncore-probe PMU [cpu=N] [group=N] [exclude=1] [period=N] [count=1] [forever=1]
  *
  * Opens event 0 of the PMU, and prints OK or the errno. With count=1 it must also count.
+ * With forever=1 it opens, reads and closes the event whenever it can, until SIGTERM.
  */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
+#include <signal.h>
+#include <stdbool.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "settings.h"
+
+static volatile bool told_to_end;
+
+static void end(int number)
+{
+	told_to_end = number;
+}
+
+/* The PMU comes and goes. Its last type is tried meanwhile, as it is likely to get that again. */
+static void open_forever(const char *pmu, struct perf_event_attr attr, int cpu)
+{
+	unsigned long opened = 0, refused = 0;
+	char path[128], type[16];
+	uint64_t count;
+
+	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/type", pmu);
+	signal(SIGTERM, end);
+	while (!told_to_end) {
+		int fd = open(path, O_RDONLY);
+
+		if (read(fd, memset(type, 0, sizeof(type)), sizeof(type) - 1) > 0)
+			attr.type = atoi(type);
+		close(fd);
+		fd = syscall(SYS_perf_event_open, &attr, -1, cpu, -1, 0);
+		opened += fd >= 0 && read(fd, &count, sizeof(count)) >= 0;
+		refused += fd < 0;
+		close(fd);
+		/* An open event keeps the module in, so leave rmmod a gap. */
+		if (fd >= 0)
+			usleep(20000);
+	}
+	printf("%s_opened %lu\n%s_refused %lu\n", pmu, opened, pmu, refused);
+}
 
 int main(int argc, char **argv)
 {
@@ -25,6 +62,10 @@ int main(int argc, char **argv)
 	attr.exclude_kernel = number("exclude", 0);
 	attr.sample_period = number("period", 0);
 	cpu = number("cpu", 0);
+	if (number("forever", 0)) {
+		open_forever(argv[1], attr, cpu);
+		return 0;
+	}
 
 	for (uint64_t left = number("group", 1); left; left--) {
 		int fd = syscall(SYS_perf_event_open, &attr, cpu < 0 ? 0 : -1, cpu, leader, 0);

@@ -65,7 +65,7 @@ node_counts() {
 	result mutant a11_by_package
 	says '^A11 +FAIL .*owners in the nodes 0 2, of 0 1 2 3'
 	result stock a11
-	if [[ $TEST_VERSION == 6.12.* ]]; then says '^A11 +PASS'; else says '^A11 +FAIL .*no amd_umc PMU'; fi
+	if stock_has_umcs; then says '^A11 +PASS'; else says '^A11 +FAIL .*no amd_umc PMU'; fi
 }
 
 @test "A11 tells a module that is not loaded, hidden units and no permission apart" {
@@ -131,7 +131,7 @@ node_counts() {
 	[[ $output == $'df 0000000f0040ffff\nl3_default ff0f000000400004\nl3_chosen 0102000000400004' ]]
 }
 
-@test "counts hold from near the top, and across wrap and saturation thanks to the periodic read" {
+@test "counts hold from near the top, and never wrap or saturate thanks to the periodic read" {
 	result top rates
 	node_counts 0 0 0
 	result top past_the_top:500

@@ -30,14 +30,16 @@ load ../lib/guest
 	says 'stopped before its command ended'
 }
 
-@test "a probe that fails with a job running gives its status, and a broken boot shows how far it came" {
+@test "a probe that fails with a job running gives its status, a missing one no result, and a broken boot shows how far it came" {
 	cat >"$BATS_TEST_TMPDIR/failing.sh" <<-'EOF'
 		probe_abandon() { sleep inf & return 3; }
 		probe_die() { reboot -f; }
 		probe_wait() { sleep 1; }
 	EOF
-	FILES=$BATS_TEST_TMPDIR/failing.sh run ! boot failing 'abandon wait die' TIMEOUT=120
+	FILES=$BATS_TEST_TMPDIR/failing.sh run ! boot failing 'abandon misspelt wait die' TIMEOUT=120
 	says '^=== wait'
 	result failing abandon
 	((status == 3))
+	run ! result failing misspelt
+	says 'status 127'
 }

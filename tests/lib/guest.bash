@@ -10,7 +10,8 @@ prepare_probes() {
 	local from=$PROJECT/tests/guest to=$BATS_FILE_TMPDIR flags=(-O1 -fno-omit-frame-pointer -Wall -Wextra -Werror)
 	gcc "${flags[@]}" -o "$to/ibs-probe" "$from"/ibs-probe/*.c "$PROJECT/tools/ibs-workload/loads.c"
 	gcc "${flags[@]}" -o "$to/uncore-probe" "$from/uncore-probe.c"
-	export FILES=$to/ibs-probe:$to/uncore-probe:$from/ibs-errnos
+	gcc "${flags[@]}" -o "$to/without-perf" "$from/without-perf.c"
+	export FILES=$to/ibs-probe:$to/uncore-probe:$to/without-perf:$from/ibs-errnos
 }
 
 # boot NAME "PROBE..." [VARIABLE=VALUE...], with the probe_* functions of guest/probes/.
@@ -25,13 +26,14 @@ boot() {
 	return 1
 }
 
-# result BOOT PROBE: sets $output and $status as `run` does.
+# result BOOT PROBE: sets $output and $status as `run` does. It fails if the probe did not run, or
+# ended on a program that is missing.
 result() {
 	output=$(sed -n "/^=== $2\$/,/^=== status/p" "$BATS_FILE_TMPDIR/$1.out")
 	echo "$output"
 	status=$(sed -n 's/^=== status //p' <<<"$output")
 	output=$(sed '/^=== /d' <<<"$output")
-	[[ $status ]]
+	[[ $status && $status != 12[67] ]]
 }
 
 # value KEY: what follows KEY on its line of $output.
@@ -45,5 +47,15 @@ near() {
 }
 
 stock_has_ref_cycles() {
-	[[ $TEST_VERSION == 6.12.* ]]
+	grep -q REF_CPU_CYCLES "$TEST_TREE/arch/x86/events/amd/core.c"
+}
+
+stock_has_umcs() {
+	grep -q amd_umc "$TEST_TREE/arch/x86/events/amd/uncore.c"
+}
+
+# verdicts BOOT PROBE 'ID:VERDICT...': the verifier gave these, and no others.
+verdicts() {
+	result "$1" "$2"
+	diff <(echo "$3") <(awk '/^[AW][0-9]/ { print $1 ":" $2 }' <<<"$output" | paste -sd' ')
 }

@@ -23,9 +23,9 @@ plant() {
 }
 
 use_mutant_project() {
-	local privacy units rule
+	local privacy units pmus rule
 	BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR use_project_copy
-	privacy=$PROJECT/$AMD/zen/ibs/privacy.c units=$PROJECT/$AMD/zen/uncore/units.c
+	privacy=$PROJECT/$AMD/zen/ibs/privacy.c units=$PROJECT/$AMD/zen/uncore/units.c pmus=$PROJECT/$AMD/zen/uncore/pmus.c
 
 	plant "$privacy" 'static char without[32]; module_param_string(without, without, 32, 0644);'
 	for rule in "${!PRIVACY_RULES[@]}"; do
@@ -35,4 +35,7 @@ use_mutant_project() {
 
 	plant "$units" 'static bool by_package; module_param(by_package, bool, 0444);'
 	sed -i 's/\.id = /&by_package ? topology_physical_package_id(raw_smp_processor_id()) : /' "$units"
+
+	plant "$pmus" 'static bool leak; module_param(leak, bool, 0444);'
+	sed -i 's/found = kvcalloc/if (leak) WRITE_ONCE(found, kzalloc(1234, GFP_KERNEL)); &/' "$pmus"
 }

@@ -16,6 +16,7 @@ table_runs() {
 	EOF
 }
 
+RUNS_OF_17H='00:zen1 30:zen2 50:zen1 60:zen2'
 RUNS_OF_19H='00:zen3 10:zen4 20:zen3 60:zen4'
 RUNS_OF_1AH='00:zen5 30:zen6 40:zen5 50:zen6 60:zen5 80:zen6 d0:zen5 d8:zen6'
 

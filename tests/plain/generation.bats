@@ -3,6 +3,7 @@
 # The drivers' table of generations, compiled on the host against stand-in headers.
 
 load ../lib/common
+load ../lib/tables
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
@@ -30,10 +31,10 @@ runs() {
 	"$BATS_FILE_TMPDIR/runs" "$@"
 }
 
-@test "every model of families 17h, 19h and 1Ah has its generation" {
-	[[ $(runs 0 17) == '00:1 30:2 50:1 60:2 80:0 90:2 92:0 a0:2 b0:0 ' ]]
-	[[ $(runs 0 19) == '00:3 10:4 20:3 60:4 b0:3 ' ]]
-	[[ $(runs 0 1a) == '00:5 50:6 60:5 80:6 b0:5 c0:6 d0:5 d8:6 f0:5 ' ]]
+@test "every model of families 17h, 19h and 1Ah is a Zen, of the generation whose tables perf gives it" {
+	[[ $(runs 0 17) == "${RUNS_OF_17H//zen/} " ]]
+	[[ $(runs 0 19) == "${RUNS_OF_19H//zen/} " ]]
+	[[ $(runs 0 1a) == "${RUNS_OF_1AH//zen/} " ]]
 }
 
 @test "later families count as the newest; earlier ones and Hygon as no Zen" {

@@ -319,6 +319,29 @@ whole_story() {
 	boots_into "$OLD"
 }
 
+# verdicts PLATFORM A1_RESULT A1_DETAIL, in the verifier's columns.
+verdicts() {
+	fault verdicts "Ran on:  $1" "$(printf '%-4s %-5s %-22s %s\n' A1 "$2" ref-cycles "$3" \
+		A7 SKIP 'IBS remote socket' 'not possible here: it takes two sockets' A11 PASS 'uncore domains' fine)"
+}
+
+@test "promote lists what was skipped, and wants A1 on hardware that can run it" {
+	use_server deb
+	on_server zenpmu-install --reboot /packages
+	verdicts hardware SKIP 'counters busy: other programs hold all of cpu'
+	run -1 on_server zenpmu-promote
+	says '^  - A1 ref-cycles: counters busy'
+	says 'A1 must pass'
+	verdicts hardware SKIP 'CPU too old: needs Zen 4 or later'
+	on_server zenpmu-promote --dry-run
+	verdicts 'virtual machine' SKIP 'hidden by the hypervisor or firmware'
+	on_server zenpmu-promote --dry-run
+	verdicts hardware PASS counted
+	run -0 on_server zenpmu-promote
+	says '^  - A7 IBS remote socket: not possible here: it takes two sockets$'
+	never_says '^  - A11? '
+}
+
 @test "a second kernel waits for the first's promotion, and its rollback restores the first's perf" {
 	for kind in rpm deb; do
 		use_server $kind

@@ -22,6 +22,8 @@ setup() {
 		and (.checks[0].commands[2].stdout | length == 41 and .[20] == "[960 of 1000 lines cut]" and .[40] == "999")'
 	run cat "$markdown"
 	says '^\| CPU \| ` Stand-in \\\| Zen `, Zen 4, family 25, model 17'
+	says '^\| CPUID 0x8000001b \| EAX 0x00000bff'
+	says '^\| CPUID 0x80000022 .* EBX 0x00304106'
 	says '^\| A4 IBS op fields \| SKIP \| ` CPU too old'
 	says '^\$ .*zenpmu-perf list hw pmu$'
 	says '^1000000000,,cpu/ref-cycles/'
@@ -49,6 +51,26 @@ setup() {
 		COUNT=$count run -1 "$verify" A1
 		says "^A1 +FAIL .*ref-cycles is $count, expected"
 	done
+}
+
+@test "ref-cycles without the high bits of its number fails, also where it counts nothing" {
+	echo event=0x20,umask=0x01 >../pmus/cpu/events/ref-cycles
+	COUNT=0 run -1 "$verify" A1
+	says '^A1 +FAIL .*encodes ref-cycles as event=0x20,'
+}
+
+@test "an event that is not counted is a skip only if another program has taken the counters" {
+	COUNT='<not counted>' run -1 "$verify" A1
+	says '^A1 +FAIL .*<not counted>'
+	CROWDED=$PWD/taken IN_PERF="touch $PWD/taken" COUNT='<not counted>' run -77 "$verify" A1
+	says '^A1 +SKIP .*counters busy'
+}
+
+@test "a seccomp filter of this machine's kernel is named as the cause" {
+	gcc -o ../without-perf "$PROJECT/tests/guest/without-perf.c"
+	gcc -o ../bin/zen-query "$PROJECT"/tools/zen-query/*.c
+	run -77 ../without-perf "$verify" A1
+	says '^A1 +SKIP .*no permission: a seccomp filter'
 }
 
 @test "TAP=1 prints TAP, and TAP=0 the table" {

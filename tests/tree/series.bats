@@ -14,7 +14,7 @@ setup() {
 
 @test "status knows the tree, and has reviewed what it bypasses" {
 	run -0 zenpmu status KERNEL="$tree"
-	if [[ $TEST_VERSION == 6.12.* ]]; then says '^event-map +already there'; else says '^event-map +missing'; fi
+	if grep -q REF_CPU_CYCLES "$tree/$AMD/core.c"; then says '^event-map +already there'; else says '^event-map +missing'; fi
 	never_says 'Not reviewed'
 }
 
@@ -26,6 +26,16 @@ setup() {
 			"$PROJECT/patches/fixes")
 	fi
 	diff <(echo "$expect") <(grep -o 'perf/x86/amd.*' <<<"$output" || echo)
+}
+
+@test "status names the Zen models that the tree's CPU setup would warn about" {
+	printf '%b\n' '\tcase 0x19:' '\t\tcase 0x00 ... 0xff:' '\t\t\tgoto warn;' >"$tree/arch/x86/kernel/cpu/amd.c"
+	run -0 zenpmu status KERNEL="$tree"
+	never_says 'warns at boot'
+	printf '%b\n' '\tcase 0x1a:' '\t\tcase 0x00 ... 0x2f:' '\t\tcase 0x40 ... 0x4f:' '\t\tcase 0x70 ... 0xff:' \
+		'\t\t\tgoto warn;' >>"$tree/arch/x86/kernel/cpu/amd.c"
+	run -0 zenpmu status KERNEL="$tree"
+	[[ $(grep '^  Zen' <<<"$output") == $'  Zen 5: family 1Ah, models 60h to 6Fh\n  Zen 6: family 1Ah, models 50h to 5Fh' ]]
 }
 
 @test "a fix that is taken out of the tree is reported" {

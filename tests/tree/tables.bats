@@ -35,6 +35,7 @@ is_ours() {
 }
 
 models_are_right() {
+	diff <(echo "$RUNS_OF_17H") <(table_runs "$x86/mapfile.csv" 17)
 	diff <(echo "$RUNS_OF_19H") <(table_runs "$x86/mapfile.csv" 19)
 	diff <(echo "$RUNS_OF_1AH") <(table_runs "$x86/mapfile.csv" 1a)
 }
@@ -48,15 +49,13 @@ encodings_of() {
 	EOF
 }
 
-@test "the stock tree gets every table, and families 19h and 1Ah are split by model" {
+@test "the stock tree gets every table, and each family is split by model" {
 	rm -r "$tree"
 	real_tree "$tree"
-	zen1_and_2=$(table_runs "$x86/mapfile.csv" 17)
 	run -0 zenpmu apply KERNEL="$tree"
 	is_ours amdzen5
 	is_ours amdzen6
 	models_are_right
-	[[ $(table_runs "$x86/mapfile.csv" 17) == "$zen1_and_2" ]]
 	[[ $(names_in Metric "$x86/amdzen4" | grep -cx umc_mem_bandwidth) == 1 ]]
 }
 

@@ -6,12 +6,14 @@
  *   ibs-probe LOAD PMU [KEY=VALUE...]    samples a load, and prints what the samples hold
  *   ibs-probe churn PMU [KEY=VALUE...]   opens, runs and closes the event, "steps" times
  *   ibs-probe random PMU steps=N         prints the outcome of N seeded requests, to any PMU
+ *   ibs-probe roam PMU steps=N           runs N seeded events of a user's, and tallies them all
  */
 #define _GNU_SOURCE
 #include <err.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,11 +25,12 @@
 
 #include "../../../tools/ibs-workload/loads.h"
 #include "../settings.h"
+#include "kernel-loads.h"
 #include "random.h"
+#include "roam.h"
 #include "tally.h"
 
 #define RING_BYTES ((1024 + 1) * 4096)
-#define KERNEL_TEXT 0xffffffff81000000
 
 static bool lists(const char *key, const char *word)
 {
@@ -65,6 +68,8 @@ static struct perf_event_attr attributes(const char *pmu)
 		.freq = !!*text("freq"),
 		.precise_ip = number("precise", 0),
 		.inherit = number("fork", 0),
+		.sigtrap = number("sigtrap", 0),
+		.remove_on_exec = number("sigtrap", 0),
 		.disabled = 1,
 		.exclude_user = lists("exclude", "user"),
 		.exclude_kernel = lists("exclude", "kernel"),
@@ -121,20 +126,6 @@ static void churn(struct perf_event_attr attr)
 	}
 }
 
-/* A user-mode op with a kernel data address, one with a kernel target, and some time in between. */
-static __attribute__((noinline)) void load_brushing_kernel(uint64_t steps)
-{
-	for (; steps; steps--) {
-		long call = SYS_getppid;
-		volatile int spins = 4;
-
-		asm volatile("prefetchw (%0); prefetchw (%0)" : : "r"(KERNEL_TEXT));
-		while (spins)
-			spins--;
-		asm volatile("syscall" : "+a"(call) : : "rcx", "r11", "memory");
-	}
-}
-
 static void suspend_if_asked(void)
 {
 	FILE *state = number("suspend", 0) ? fopen("/sys/power/state", "w") : NULL;
@@ -156,6 +147,8 @@ static void run_load(const char *load)
 		load_streaming_stores(1 << 20, steps);
 	else if (!strcmp(load, "brush"))
 		load_brushing_kernel(steps);
+	else if (!strcmp(load, "prefetch"))
+		load_prefetches(number("address", 0), steps);
 	else
 		errx(2, "no load '%s'", load);
 }
@@ -204,19 +197,24 @@ static void sample(const char *load, struct perf_event_attr attr, bool op)
 	if (read(fd, &count, sizeof(count)) != sizeof(count))
 		err(1, "read");
 	printf("count %" PRIu64 "\n", count);
-	print_tally(ring, &attr, op);
+	tally_ring(ring, &attr, op);
+	print_tallies();
 }
 
 int main(int argc, char **argv)
 {
 	if (argc < 3)
-		errx(2, "usage: ibs-probe open|churn|random|LOAD PMU [KEY=VALUE...]");
+		errx(2, "usage: ibs-probe open|churn|random|roam|LOAD PMU [KEY=VALUE...]");
 	settings = argv + 3;
+	if (number("sigtrap", 0))
+		signal(SIGTRAP, SIG_IGN);
 
 	if (!strcmp(argv[1], "open"))
 		puts(outcome(attributes(argv[2]), number("twin", 0), number("ioctl", 0)));
 	else if (!strcmp(argv[1], "random"))
 		print_random_cases(argv[2], settings);
+	else if (!strcmp(argv[1], "roam"))
+		roam(type_of(argv[2]), strcmp(argv[2], "ibs_fetch"), number("steps", 1));
 	else if (!strcmp(argv[1], "churn"))
 		churn(attributes(argv[2]));
 	else

@@ -21,12 +21,8 @@
 #include <unistd.h>
 
 #include "../settings.h"
+#include "draw.h"
 #include "random.h"
-
-#define BIT(n) (1ULL << (n))
-#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
-#define LIST(...) ((int64_t[]){ __VA_ARGS__ })
-#define PICK(...) (LIST(__VA_ARGS__)[lrand48() % LENGTH(LIST(__VA_ARGS__))])
 
 #define NOBODY 65534
 #define MAX_MEMBERS 17
@@ -56,11 +52,6 @@ struct unit {
 };
 
 static int last_cpu;
-
-static bool rarely(void)
-{
-	return lrand48() % 16 == 0;
-}
 
 static uint64_t any_bits(void)
 {

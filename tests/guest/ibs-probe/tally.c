@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "kernel-loads.h"
 #include "tally.h"
 
 #define BIT_OF(value, bit) ((value) >> (bit)&1)
@@ -100,20 +101,34 @@ static const uint64_t *tally_regs(const uint64_t *at, const char *none, const ch
 	return at + (present ? 3 : 1);
 }
 
+/* Steps over those of the one-word @fields that the sample has. */
+static const uint64_t *skip(const uint64_t *at, uint64_t type, uint64_t fields)
+{
+	return at + __builtin_popcountll(type & fields);
+}
+
 static void tally_sample(const struct perf_event_header *header, uint64_t type, bool op)
 {
 	const uint64_t *at = (const uint64_t *)(header + 1), *regs = NULL;
-	uint64_t ip = *at++, address = type & PERF_SAMPLE_ADDR ? *at++ : 0;
 	bool user = (header->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+	uint64_t ip, address;
 	char name[32];
 
+	at = skip(at, type, PERF_SAMPLE_IDENTIFIER);
+	ip = *at++;
+	at = skip(at, type, PERF_SAMPLE_TID | PERF_SAMPLE_TIME);
+	address = type & PERF_SAMPLE_ADDR ? *at++ : 0;
+	at = skip(at, type, PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
+
 	count_if("samples", true);
+	count_if("at_prefetch", ip == (uintptr_t)the_prefetch);
 	count_if("user", !in_kernel(ip));
 	count_if("kernel", in_kernel(ip));
 	count_if("mode_differs", user == in_kernel(ip));
 	count_if("exact", header->misc & PERF_RECORD_MISC_EXACT_IP);
 	count_if("kernel_address", in_kernel(address));
 	least("least_period", *at++);
+	at = skip(at, type, PERF_SAMPLE_READ);
 
 	if (type & PERF_SAMPLE_CALLCHAIN)
 		at = tally_callchain(at);
@@ -134,10 +149,12 @@ static void tally_sample(const struct perf_event_header *header, uint64_t type, 
 		count_if("weight_differs", regs && *at != (regs[4] >> 32 & 0xffff));
 		at++;
 	}
+	at = skip(at, type, PERF_SAMPLE_WEIGHT_STRUCT);
 	if (type & PERF_SAMPLE_DATA_SRC) {
 		snprintf(name, sizeof(name), "source_%" PRIx64, *at++);
 		count_if(name, true);
 	}
+	at = skip(at, type, PERF_SAMPLE_TRANSACTION);
 	if (type & PERF_SAMPLE_REGS_INTR)
 		at = tally_regs(at, "intr_regs_none", "intr_regs_kernel");
 	if (type & PERF_SAMPLE_PHYS_ADDR) {
@@ -145,22 +162,34 @@ static void tally_sample(const struct perf_event_header *header, uint64_t type, 
 		count_if("physical_differs", *at && (*at ^ address) % 4096);
 		at++;
 	}
+	at = skip(at, type,
+		  PERF_SAMPLE_CGROUP | PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE |
+			  PERF_SAMPLE_AUX);
 	count_if("bad_size", (const char *)at != (const char *)header + header->size);
 }
 
-void print_tally(const struct perf_event_mmap_page *ring, const struct perf_event_attr *attr,
-		 bool op)
+uint64_t tally_ring(const struct perf_event_mmap_page *ring, const struct perf_event_attr *attr,
+		    bool op)
 {
 	const char *data = (const char *)ring + ring->data_offset;
+	uint64_t before = *tally("samples"), offset = 0, end = ring->data_head;
 	const struct perf_event_header *header;
 
-	tally("samples");
-	for (uint64_t offset = 0; offset < ring->data_head; offset += header->size) {
+	if (attr->write_backward) {
+		offset = ring->data_size + ring->data_head;
+		end = ring->data_size;
+	}
+	for (; offset < end; offset += header->size) {
 		header = (const void *)(data + offset);
 		count_if("throttles", header->type == PERF_RECORD_THROTTLE);
 		if (header->type == PERF_RECORD_SAMPLE)
 			tally_sample(header, attr->sample_type, op);
 	}
+	return *tally("samples") - before;
+}
+
+void print_tallies(void)
+{
 	for (const struct tally *at = tallies; *at->name; at++)
 		printf("%s %" PRIu64 "\n", at->name, at->value);
 }

@@ -21,6 +21,17 @@ probe_spy_slowly() {
 	with_late_nmi 60 spy ibs_op config=0x80000 exclude=kernel sample=raw,chain,uregs,iregs,stack period=30016 steps=60000
 }
 
+# probe_spy_prefetch ADDRESS [KEY=VALUE...]
+probe_spy_prefetch() {
+	as_user /host/ibs-probe prefetch ibs_op "address=$1" "${@:2}" config=0x80000 period=1008 swfilt=1 exclude=kernel steps=200000
+}
+
+probe_spy_sigtrap() {
+	as_user /host/ibs-probe brush ibs_op period=640 swfilt=1 exclude=kernel sigtrap=1 steps=20000
+}
+
+probe_roam() { as_user /host/ibs-probe roam "$1" steps=600; }
+
 probe_spy_refusals() {
 	as_user /host/ibs-probe open ibs_op period=3008 swfilt=1
 	as_user /host/ibs-probe open ibs_op period=3008 swfilt=1 exclude=kernel sample=phys
@@ -34,7 +45,7 @@ probe_spy_gains_rights() { rights open_as=65534 run_as=0; }
 probe_root_drops_rights() { rights open_as=0 run_as=65534; }
 probe_root_chain() { with_late_nmi 60 /host/ibs-probe brush ibs_op period=9008 swfilt=1 exclude=kernel sample=chain steps=20000; }
 
-# probe_without RULE PROBE, on the mutant kernel.
+# probe_without RULE PROBE [ARGUMENT...], on the mutant kernel.
 probe_without() {
-	echo "$1" >/sys/module/privacy/parameters/without && "probe_$2"
+	echo "$1" >/sys/module/privacy/parameters/without && "probe_$2" "${@:3}"
 }

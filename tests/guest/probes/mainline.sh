@@ -15,9 +15,6 @@ probe_random() {
 	with_late_nmi $((1 << 60)) ibs random "$@"
 }
 
-# insmod does not take a module's parameters from the kernel's command line.
-probe_uncore_off() { reload zen=0; }
-
 # probe_mainline PROBE...: runs it with mainline's perf, which looks for shell tests below this directory.
 probe_mainline() {
 	cd /tmp/mainline && PATH=$PWD:$PATH "probe_$1" "${@:2}"

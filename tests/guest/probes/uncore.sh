@@ -165,6 +165,8 @@ probe_hotplug_rounds() {
 
 probe_reload_rounds() { rounds reload_and_count "$@"; }
 
+probe_leaky_reload() { reload leak=1 && reload leak=1 && reload; }
+
 probe_kmemleak() {
 	mount -t debugfs none /sys/kernel/debug
 	for _ in 1 2; do
