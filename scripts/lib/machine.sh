@@ -120,6 +120,8 @@ check_console_log() {
 
 # boot IMAGE INITRAMFS
 boot() {
+	# 6.6's RAPL driver has room for one node in each socket, and oopses when another goes offline.
+	((NODES == 1)) || CMDLINE+=' initcall_blacklist=rapl_pmu_init'
 	run_machine -no-reboot -kernel "$1" -initrd "$2" -append "$CMDLINE ${APPEND:-}"
 }
 

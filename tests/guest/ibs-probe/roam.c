@@ -16,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "draw.h"
@@ -63,6 +64,7 @@ static struct perf_event_attr draw_event(uint32_t pmu_type, bool op)
 		.sample_regs_user = SAMPLED_REGS,
 		.sample_regs_intr = SAMPLED_REGS,
 		.sample_stack_user = 64,
+		.clockid = CLOCK_MONOTONIC,
 	};
 
 	*flags_of(&attr) = some_of(FLAGS, 5);

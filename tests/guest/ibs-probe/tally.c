@@ -111,6 +111,7 @@ static void tally_sample(const struct perf_event_header *header, uint64_t type, 
 {
 	const uint64_t *at = (const uint64_t *)(header + 1), *regs = NULL;
 	bool user = (header->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+	bool exact = header->misc & PERF_RECORD_MISC_EXACT_IP;
 	uint64_t ip, address;
 	char name[32];
 
@@ -121,11 +122,11 @@ static void tally_sample(const struct perf_event_header *header, uint64_t type, 
 	at = skip(at, type, PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
 
 	count_if("samples", true);
-	count_if("at_prefetch", ip == (uintptr_t)the_prefetch);
+	count_if("at_prefetch", exact && ip == (uintptr_t)the_prefetch);
 	count_if("user", !in_kernel(ip));
 	count_if("kernel", in_kernel(ip));
 	count_if("mode_differs", user == in_kernel(ip));
-	count_if("exact", header->misc & PERF_RECORD_MISC_EXACT_IP);
+	count_if("exact", exact);
 	count_if("kernel_address", in_kernel(address));
 	least("least_period", *at++);
 	at = skip(at, type, PERF_SAMPLE_READ);
