@@ -7,7 +7,7 @@ MAKEFLAGS += --no-print-directory
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
-TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS
+TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 

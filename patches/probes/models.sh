@@ -17,14 +17,14 @@ models_that_warn() {
 	local -A known=() checked=()
 	while read -r family first last; do
 		checked[$((family))]=1
-		for ((model = first; model <= last; model++)); do known[$((family)),$model]=1; done
+		for ((model = first; model <= last; model++)); do known[$((family)), $model]=1; done
 	done < <(known_model_ranges)
 
 	while IFS=', ' read -r zen family _ first last; do
 		# A row for a whole family stands for parts that do not exist yet.
-		[[ ${checked[$((family))]:-} ]] && ((last - first < 0xff)) || continue
+		((${checked[$((family))]:-0} && last - first < 0xff)) || continue
 		for ((model = first, start = first; model <= last + 1; model++)); do
-			((model > last)) || [[ ${known[$((family)),$model]:-} ]] || continue
+			((model > last)) || [[ ${known[$((family)), $model]:-} ]] || continue
 			((start == model)) || printf '  Zen %d: family %Xh, models %02Xh to %02Xh\n' "$zen" "$family" $start $((model - 1))
 			start=$((model + 1))
 		done

@@ -23,7 +23,7 @@ count_busy_loop() {
 	read -r _ ticks <out
 	busy=${counts[0]} lowest=$((ticks * 90 / 100)) highest=$((ticks * 110 / 100))
 	((busy)) || unit_hidden "ref-cycles has the right encoding and opens, but stays at 0 under load"
-	expect_range "$2" "$busy" $lowest $highest
+	expect_range "$2" "$busy" "$lowest" "$highest"
 }
 
 # ref-cycles ticks while the task runs, and not while it sleeps.

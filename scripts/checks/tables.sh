@@ -27,10 +27,10 @@ check_A9() {
 	may kernel || mode=:u
 	require_counters cpu
 	chase_command
-	count_events cycles$mode -- "${chase[@]}"
+	count_events "cycles$mode" -- "${chase[@]}"
 	cycles=${counts[0]}
 	for event in fp_nsq_read_stalls.{fp_prf,k_prf,fp_sq}; do
-		count_events $event$mode -vv -- "${chase[@]}"
+		count_events "$event$mode" -vv -- "${chase[@]}"
 		masks+=("$(sed -nE 's/^ +config +(0x[0-9a-f]+13)\b.*/\1/p' err counts | uniq | xargs)")
 		stalls+=("${counts[0]}")
 		expect_range $event "${counts[0]}" 0 "$cycles"
@@ -41,7 +41,7 @@ check_A9() {
 
 # read_metric NAME: sets $metric to its value in the file "counts", rounded.
 read_metric() {
-	! grep -q '^<not counted>' counts || skip_if_crowded_out $LARGEST_GROUP
+	! grep -q '^<not counted>' counts || skip_if_crowded_out "$LARGEST_GROUP"
 	metric=$(awk -F, -v name="$1" '$NF ~ "(^| )" name " *$" { printf "%.0f\n", $(NF - 1); exit }' counts)
 	[[ $metric =~ ^-?[0-9]+$ ]] || unpatched_perf "it does not work out the metric $1"
 }

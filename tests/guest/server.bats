@@ -15,6 +15,22 @@ setup_file() {
 	boot guest checks CPU=genoa-guest
 }
 
+# top_down BOOT BAD_SPECULATION BACKEND RETIRING, in tenths of a percent.
+top_down() {
+	local name parts
+	local -A share=([frontend_bound]=200 [bad_speculation]=$2 [backend_bound]=$3 [retiring]=$4)
+	((200 + $2 + $3 + $4 + 100 == 1000))
+	result "$1" metrics:PipelineL1
+	near "$(value smt_contention)" 100 3
+	for name in "${!share[@]}"; do near "$(value "$name")" "${share[$name]}" 4; done
+	result "$1" metrics:PipelineL2
+	for name in "${!share[@]}"; do
+		mapfile -t parts < <(awk -v name="^${name}_" '$1 ~ name { print $2 }' <<<"$output")
+		((${#parts[@]} == 2 && parts[0] > 0 && parts[1] > 0))
+		near $((parts[0] + parts[1])) "${share[$name]}" 5
+	done
+}
+
 @test "the NMI watchdog holds a counter, and the kernel's address is random" {
 	result zen4 surroundings
 	[[ $(value watchdog) == 1 && $(value free_counters) == 5 ]]
@@ -39,22 +55,6 @@ setup_file() {
 	near "$(value msr/irperf/)" 100000000 4
 	near "$(value joules_CPU0)" 2000
 	near "$(value joules_CPU1)" 2100
-}
-
-# top_down BOOT BAD_SPECULATION BACKEND RETIRING, in tenths of a percent.
-top_down() {
-	local name parts
-	local -A share=([frontend_bound]=200 [bad_speculation]=$2 [backend_bound]=$3 [retiring]=$4)
-	((200 + $2 + $3 + $4 + 100 == 1000))
-	result "$1" metrics:PipelineL1
-	near "$(value smt_contention)" 100 3
-	for name in "${!share[@]}"; do near "$(value "$name")" "${share[$name]}" 4; done
-	result "$1" metrics:PipelineL2
-	for name in "${!share[@]}"; do
-		mapfile -t parts < <(awk -v name="^${name}_" '$1 ~ name { print $2 }' <<<"$output")
-		((${#parts[@]} == 2 && parts[0] > 0 && parts[1] > 0))
-		near $((parts[0] + parts[1])) "${share[$name]}" 5
-	done
 }
 
 @test "top-down adds up at both levels on Zen 5 and 6" {

@@ -13,8 +13,7 @@ setup_file() {
 	prepare_probes
 	boot race racing_opens:40 CORES=2 ICOUNT_SHIFT=6
 	boot shared "${FOREIGN_WRITES[*]} suspend"
-	boot late 'owners umc_types a11 late_node rates' SOCKETS=2 NODE_IDS=9:4 APPEND=maxcpus=1
-	boot later 'late_node owners umc_types a11 monitor' SOCKETS=2 NODE_IDS=9:4 APPEND=maxcpus=1
+	boot late 'owners:before umc_types:before a11:before late_node owners umc_types a11 rates monitor' SOCKETS=2 NODE_IDS=9:4 APPEND=maxcpus=1
 	boot bergamo 'uncore_log a11 monitor' CPU=bergamo
 }
 
@@ -28,7 +27,7 @@ counts_at_the_models_rates() {
 @test "a PMU may be opened at any moment of load and unload" {
 	result race racing_opens:40
 	[[ $(value rounds) == 40 ]]
-	for key in amd_{l3,umc_1}_{opened,refused}; do in_range "$(value $key)" 20 10000000; done
+	for key in amd_{l3,umc_1}_{opened,refused}; do in_range "$(value "$key")" 20 10000000; done
 }
 
 @test "no count jumps or stops when another tool writes its registers" {
@@ -46,21 +45,21 @@ counts_at_the_models_rates() {
 
 # The late node has the lower Node ID, and would have come first at boot.
 @test "a node that comes online late gets its UMCs, and the others keep their numbers" {
-	result late owners
+	result late owners:before
 	[[ $(value amd_umc_1) == 0 && -z $(value amd_umc_2) ]]
-	result later owners
+	result late owners
 	[[ $(value amd_umc_1) == 0 && $(value amd_umc_2) == 1 && $(value amd_umc_3) == 1 && $(value amd_df) == 0-1 ]]
-	result late umc_types
+	result late umc_types:before
 	before=$output
-	result later umc_types
+	result late umc_types
 	[[ $output == "$before"$'\n'* ]]
 	result late rates
 	near "$(value amd_umc_1/event=0/@0)" 2520
 	near "$(value amd_umc_3/event=0/@1)" 2760
-	result later monitor
+	result late monitor
 	shows_about umc 3 memclk_mhz 2760
+	verdicts late a11:before A11:PASS
 	verdicts late a11 A11:PASS
-	verdicts later a11 A11:PASS
 }
 
 @test "an EPYC 9754 gets two counters per UMC, is said to be unconfirmed, and has all memory figures" {

@@ -14,9 +14,15 @@ prepare_probes() {
 	export FILES=$to/ibs-probe:$to/uncore-probe:$to/without-perf:$from/ibs-errnos
 }
 
+# BOOTS=NAME,... leaves out the other boots, and skips the tests that look at them.
+is_wanted() {
+	[[ ,${BOOTS:-$1}, == *,"$1",* ]]
+}
+
 # boot NAME "PROBE..." [VARIABLE=VALUE...], with the probe_* functions of guest/probes/.
 boot() {
 	local probes files
+	is_wanted "$1" || return 0
 	probes=("$PROJECT"/tests/guest/probes/*.sh)
 	files=$(IFS=: && echo "${probes[*]}")${FILES:+:$FILES}
 	env FILES="$files" RUN=". /host/run.sh && run_probes ${2//$'\n'/ }" "${@:3}" "$PROJECT/scripts/vm" \
@@ -29,6 +35,7 @@ boot() {
 # result BOOT PROBE: sets $output and $status as `run` does. It fails if the probe did not run, or
 # ended on a program that is missing.
 result() {
+	is_wanted "$1" || skip "BOOTS= leaves out $1"
 	output=$(sed -n "/^=== $2\$/,/^=== status/p" "$BATS_FILE_TMPDIR/$1.out")
 	echo "$output"
 	status=$(sed -n 's/^=== status //p' <<<"$output")

@@ -30,7 +30,7 @@ encodings() {
 	for table in "linux/$TABLES"/amdzen[1-6]; do
 		[[ -e $table/recommended.json ]] || continue
 		encodings "${table: -1}" >events
-		./rates <events | paste events - >rated
+		paste events <(./rates <events) >rated
 		in_range "$(wc -l <rated)" 100 1000
 		awk '!$7 || seen[$1, $7] { print "silent or alike:", $0, "|", seen[$1, $7]; bad = 1 } { seen[$1, $7] = $0 } END { exit bad }' rated
 	done

@@ -138,8 +138,7 @@ static uint64_t rate_of(struct zen_event event)
 	unsigned int unclaimed = event.umask;
 	uint64_t sum = 0;
 
-	for_each_row_of(row, event)
-	{
+	for_each_row_of(row, event) {
 		if (row->umask == event.umask)
 			return row->rate * scale_of(event);
 	}
@@ -148,8 +147,7 @@ static uint64_t rate_of(struct zen_event event)
 	if (!event.umask || event.pmu == ZEN_DF)
 		return hashed(event, event.umask, plain_rate(event, 1));
 
-	for_each_row_of(row, event)
-	{
+	for_each_row_of(row, event) {
 		if (row->flags & CODE || !row->umask)
 			continue;
 		sum += row->rate * scale_of(event) * plain_rate(event, event.umask & row->umask) /
@@ -202,8 +200,7 @@ uint64_t zen_uncore_rate_per_ms(struct zen_event event, unsigned int domain)
 	if (event.pmu == ZEN_UMC && !event.umask)
 		event.umask = UMC_READS | UMC_WRITES;
 
-	for_each_row_of(row, event)
-	{
+	for_each_row_of(row, event) {
 		if (row->flags & STEEP)
 			percent_per_domain = 10;
 	}
