@@ -16,8 +16,20 @@ perf_mem_has_amd_ldlat() {
 	tree_has tools/perf/arch/x86/util/mem-events.c '"mem-ldst".*ldlat='
 }
 
-perf_hints_at_swfilt() {
-	tree_has tools/perf/util/evsel.c swfilt || tree_has tools/perf/arch/x86/util/evsel.c swfilt
+perf_adds_swfilt() {
+	tree_has tools/perf/arch/x86/util/evsel.c format/swfilt
+}
+
+perf_hints_at_ldlat() {
+	tree_has tools/perf/util/evsel.c ldlat || tree_has tools/perf/arch/x86/util/evsel.c 'ldlat.*2048'
+}
+
+perf_c2c_asks_for_rights() {
+	tree_has tools/perf/builtin-c2c.c perf_event_paranoid
+}
+
+perf_test_asks_for_rights() {
+	tree_has tools/perf/arch/x86/tests/amd-ibs-via-core-pmu.c 'perf_event_paranoid|EACCES'
 }
 
 perf_tests_ibs_swfilt() {

@@ -122,25 +122,18 @@ refused() {
 	done
 }
 
-@test "a refused modifier gets a hint that names swfilt, for one task or all CPUs" {
+@test "a refused latency gets its range, for one task or all CPUs" {
 	mock_sysfs
-	run ! refused EINVAL ibs_op//u
-	says 'try ibs_op/swfilt/u'
-	run ! refused EINVAL ibs_op//k -a
-	says 'try ibs_op/swfilt/k'
-}
-
-@test "there is no hint where swfilt would not help" {
-	mock_sysfs
-	for args in 'EINVAL ibs_op/swfilt/u' 'EINVAL ibs_op//' 'EBUSY ibs_op//u'; do
+	echo config1:0-11 >"$op/format/ldlat"
+	run ! refused EINVAL ibs_op/ldlat=127/
+	says 'ldlat takes 128 to 2048 cycles.* not 127'
+	run ! refused EINVAL ibs_op/ldlat=2049/ -a
+	says 'not 2049'
+	for args in 'EINVAL ibs_op/ldlat=128/' 'EINVAL ibs_op/ldlat=0/' 'EBUSY ibs_op/ldlat=1/'; do
 		run ! refused "${args% *}" "${args#* }"
 		says '^Error:'
-		never_says 'swfilt term'
+		never_says 'ldlat takes'
 	done
-	rm "$op/format/swfilt"
-	run ! refused EINVAL ibs_op//u
-	says '^Error:'
-	never_says swfilt
 }
 
 @test "both new self-tests are listed, and skip without IBS" {

@@ -11,10 +11,10 @@ setup_file() {
 	prepare_probes
 	local each='steady_rate ibs_files errnos op_period fetch_period memory kernel_only fetch_kernel_only dropped
 		throttled late_nmis resume'
-	boot zen4 "$each boot_log hint a3_as_user op_cycles config_period long_period just_too_long frequency precise
+	boot zen4 "$each boot_log a3_as_user op_cycles config_period long_period just_too_long frequency precise
 		part_of_a_round l3_miss_only fetch_l3_miss_only verify" CPU=zen4
 	boot zen5 "$each ldlat bare_ldlat huge_pages:always huge_pages:never verify" CPU=zen5
-	boot zen6 "$each ldlat fetchlat strmst no_hint hotplug verify stress" CPU=zen6 SOCKETS=2
+	boot zen6 "$each ldlat fetchlat strmst hotplug verify stress" CPU=zen6 SOCKETS=2
 	boot stock verify CPU=zen6 SOCKETS=2 SERIES=off
 	boot off 'ibs_files boot_log' CPU=zen6 APPEND=zenpmu=off
 	boot zen3 'boot_log op_period' CPU=zen3
@@ -177,7 +177,7 @@ ibs_verdicts() {
 }
 
 @test "exclude_user leaves kernel samples only" {
-	for zen in zen4 zen5 zen6; do
+	for zen in zen6 zen5 zen4; do
 		for probe in kernel_only fetch_kernel_only; do
 			sampled $zen $probe
 			all kernel
@@ -229,12 +229,7 @@ ibs_verdicts() {
 	some samples rounds
 }
 
-@test "a refused ibs_op//u names swfilt, and an ordinary user's self-test is a skip" {
-	result zen4 hint
-	says swfilt
-	result zen6 no_hint
-	((status))
-	never_says swfilt
+@test "an ordinary user's filter self-test is a skip" {
 	result zen4 a3_as_user
 	says 'software filtering.*Skip'
 }

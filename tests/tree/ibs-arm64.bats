@@ -25,7 +25,7 @@ cross_compile() {
 	says ' T evlist__has_amd_ibs$'
 }
 
-@test "the swfilt hint compiles for arm64" {
+@test "the range hint compiles for arm64" {
 	[[ $TEST_VERSION != 6.1.* ]] || skip "6.1 does not get the hint"
-	cross_compile -xc amd-ibs/swfilt-hint.h
+	cross_compile -xc amd-ibs/range-hint.h
 }

@@ -31,8 +31,6 @@ probe_adaptive_rate() { echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent; }
 
 probe_verify() { zenpmu-verify A2 A3 A4 A5 A6 A7 A8; }
 probe_a3_as_user() { as_user perf test 'AMD IBS software'; }
-probe_hint() { perf record -o /tmp/perf.data -e ibs_op//u true; }
-probe_no_hint() { perf record -o /tmp/perf.data -e ibs_op/ldlat=50/u true; }
 
 probe_ibs_files() {
 	cd "$PMUS" && grep . ibs_*/{caps,format}/* | sort

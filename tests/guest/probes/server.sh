@@ -30,4 +30,7 @@ probe_metrics() {
 	awk -F, '$NF ~ /^%/ { sub(/.* /, "", $NF); printf "%s %.0f\n", $NF, 10 * $(NF - 1) }' /tmp/counts
 }
 
-probe_ibs_signs() { grep -ow ibs /proc/cpuinfo && ls "$PMUS"; true; }
+probe_ibs_signs() {
+	grep -ow ibs /proc/cpuinfo && ls "$PMUS"
+	true
+}

@@ -67,17 +67,6 @@ check_filter() {
 	fi
 }
 
-# No file announces the hardware's own filter, but it came with these two features.
-check_without_swfilt() {
-	if ! record ibs_op//u; then
-		echo "ok: ibs_op//u is refused"
-	elif [[ -e $PMUS/ibs_op/caps/strmst || -e $PMUS/ibs_fetch/caps/fetchlat ]]; then
-		check_samples ibs_op//u
-	else
-		fail "ibs_op//u was accepted, though the hardware cannot filter"
-	fi
-}
-
 if [[ ! -e $PMUS/ibs_op/format/swfilt || ! -e $PMUS/ibs_fetch/format/swfilt ]]; then
 	echo "skip: no IBS PMUs with the swfilt term"
 	exit 2
@@ -88,7 +77,7 @@ trap 'rm -rf "$work"' EXIT
 trap 'exit 1' INT TERM
 
 if may 2 "sampling user space"; then
-	check_without_swfilt
+	check_filter ibs_op//u
 	check_filter ibs_op/swfilt/u
 	check_filter ibs_fetch/swfilt/u
 fi

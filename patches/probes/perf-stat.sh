@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Probes for how the perf tool names, lists and adds up PMUs and metrics.
+
+TRUE_FOR_STOCK+=(perf_merges_by_name perf_topdown_uses_metrics perf_folds_uncore_pmus perf_matches_pmus_twice)
+
+perf_merges_by_mention() {
+	tree_has tools/perf/util/stat.c first_wildcard_match
+}
+
+perf_merges_by_name() {
+	tree_has tools/perf/util/stat.c '^static bool evsel__is_alias'
+}
+
+perf_topdown_knows_amd() {
+	tree_has tools/perf/builtin-stat.c PipelineL1
+}
+
+perf_topdown_uses_metrics() {
+	tree_has tools/perf/builtin-stat.c metricgroups__topdown_max_level
+}
+
+perf_folds_any_pmu() {
+	tree_has tools/perf/util/pmus.c '^size_t pmu_name_len_no_suffix|amd_umc'
+}
+
+perf_folds_uncore_pmus() {
+	tree_has tools/perf/util/pmus.c '^int pmu_name_len_no_suffix.*unsigned long .num'
+}
+
+perf_globs_pmus() {
+	tree_has tools/perf/util/pmu.c 'strisglob\(tok\)'
+}
+
+perf_matches_pmus_twice() {
+	tree_has tools/perf/util/pmu.c 'if \(fnmatch\(pattern, name, 0\)\)'
+}

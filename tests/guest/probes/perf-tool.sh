@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Everyday perf commands that the tree's own perf gets wrong or refuses.
+
+QUICK=(-N -B --synth=no --no-bpf-event)
+
+probe_umc_group() {
+	perf stat -a -x, -o /tmp/counts -M memory_controller sleep 2
+	awk -F, '$NF ~ /umc_/ { sub(/.* /, "", $NF); printf "%s %.0f\n", $NF, $(NF - 1) }' /tmp/counts
+}
+
+# A line for each mention in each interval.
+probe_umc_twice() {
+	perf stat -a -x, -I 1000 --interval-count 2 -e umc_mem_clk,umc_mem_clk 2>&1 | awk -F, '{ printf "%.0f\n", $2 / 1e6 }'
+}
+
+probe_umc_glob() { counts 'amd_umc_[01]/event=0,name=clock/' sleep 1; }
+probe_umc_listed() { perf list umc_mem_clk 2>/dev/null | grep -c '^  umc_mem_clk'; }
+probe_topdown() { perf stat --topdown "$@" ibs-workload spin 10000000; }
+
+probe_ibs_with() {
+	perf record "${QUICK[@]}" -o /tmp/perf.data -e ibs_op// "$@" true && perf evlist -v -i /tmp/perf.data
+}
+
+probe_mem_attributes() { cd /tmp && perf mem record -N -B true && perf evlist -v; }
+
+# probe_user_records ARGUMENT...: how many samples an ordinary user gets, and which event.
+probe_user_records() {
+	rm -f /tmp/perf.data*
+	cd /tmp && as_user perf "$@" "${QUICK[@]}" ibs-workload spin 5000000 >/dev/null || return
+	echo "samples $(as_user perf script -F ip | wc -l)"
+	as_user perf evlist -v
+}
+
+probe_low_ldlat() { perf mem record --ldlat 50 true; }
+probe_tests_as_user() { as_user perf test 'AMD IBS'; }
