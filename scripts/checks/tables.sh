@@ -33,7 +33,7 @@ check_A9() {
 		count_events "$event$mode" -vv -- "${chase[@]}"
 		masks+=("$(sed -nE 's/^ +config +(0x[0-9a-f]+13)\b.*/\1/p' err counts | uniq | xargs)")
 		stalls+=("${counts[0]}")
-		expect_range $event "${counts[0]}" 0 "$cycles"
+		expect_range "$event" "${counts[0]}" 0 "$cycles"
 	done
 	[[ ${masks[*]} == '0x213 0x413 0x813' ]] || unpatched_perf "it encodes the three events as ${masks[*]}"
 	passed "unit masks 0x02, 0x04 and 0x08 count ${stalls[*]}"
