@@ -16,7 +16,7 @@ write_counters() {
 	done
 }
 
-# probe_foreign_write VALUE [CONTROL]. What is counted between a read and the write is lost.
+# probe_foreign_write VALUE [CONTROL]. What is counted between the reads around the write is lost.
 probe_foreign_write() {
 	reload update_interval=100
 	rates "$(one_of_each)" bash -c "$(declare -p CONTROLS && declare -f write_msr write_counters)

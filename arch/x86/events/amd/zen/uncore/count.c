@@ -55,14 +55,10 @@ static void count_from(struct hw_perf_event *hw, u64 value)
 	local64_set(&hw->prev_count, value);
 }
 
-/* What was counted between the last read and the foreign write is lost. */
+/* What was written is not known, so all that was counted since the last read is lost. */
 static noinline void end_update_after_write(struct perf_event *event, u64 now)
 {
 	u64 control;
-
-	/* Going backwards is a restart from zero. Of a leap forwards nothing is known. */
-	if (now < local64_read(&event->hw.prev_count))
-		local64_add(now, &event->count);
 
 	/* A counter that runs for someone else is theirs for now. */
 	rdmsrl(event->hw.config_base, control);
