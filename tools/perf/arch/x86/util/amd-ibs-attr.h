@@ -15,7 +15,10 @@
 #define AMD_IBS_CPUID 0x8000001b
 #define AMD_IBS_CPUID_FILTERS_MODES (1U << 15)
 
-/* The IBS unit that will serve @evsel, if one will. The kernel hands precise events to ibs_op. */
+/*
+ * The IBS unit that must serve @evsel, if one must. The kernel hands precise
+ * events to ibs_op, but with 'P' a core counter will do, and can exclude anything.
+ */
 static inline struct perf_pmu *amd_ibs__unit_of(struct evsel *evsel)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
@@ -24,7 +27,7 @@ static inline struct perf_pmu *amd_ibs__unit_of(struct evsel *evsel)
 	if (!x86__is_amd_cpu())
 		return NULL;
 	if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_RAW)
-		return attr->precise_ip ? perf_pmus__find("ibs_op") : NULL;
+		return attr->precise_ip && !evsel->precise_max ? perf_pmus__find("ibs_op") : NULL;
 	pmu = evsel__find_pmu(evsel);
 	return pmu && strstarts(pmu->name, "ibs_") ? pmu : NULL;
 }
@@ -57,9 +60,7 @@ static inline void amd_ibs__fit_attr(struct evsel *evsel)
 	if (!evsel->exclude_GH)
 		attr->exclude_guest = 0;
 
-	/* With 'P' any precision will do, and a core counter filters without wasting NMIs. */
-	if (!evsel->precise_max && amd_ibs__will_exclude_a_mode(attr) &&
-	    !amd_ibs__filters_modes() &&
+	if (amd_ibs__will_exclude_a_mode(attr) && !amd_ibs__filters_modes() &&
 	    perf_pmu__scan_file(unit, "format/swfilt", "config2:%u", &bit) == 1 && bit < 64)
 		attr->config2 |= 1ULL << bit;
 }
