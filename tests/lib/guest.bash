@@ -36,7 +36,7 @@ boot() {
 # ended on a program that is missing.
 result() {
 	is_wanted "$1" || skip "BOOTS= leaves out $1"
-	output=$(sed -n "/^=== $2\$/,/^=== status/p" "$BATS_FILE_TMPDIR/$1.out")
+	output=$(awk -v first="=== $2" '$0 == first, /^=== status/' "$BATS_FILE_TMPDIR/$1.out")
 	echo "$output"
 	status=$(sed -n 's/^=== status //p' <<<"$output")
 	output=$(sed '/^=== /d' <<<"$output")

@@ -12,6 +12,12 @@ setup() {
 	series=("$BUILD"/series/*.patch)
 }
 
+# A vendor's version number does not say what the tree has.
+needs_stock_tree() {
+	[[ $TEST_VERSION != 6.6.* ]] || ! grep -qE 'REF_CPU_CYCLES|amd_umc' "$tree/$AMD"/{core,uncore}.c ||
+		skip "this tree has a vendor's backports"
+}
+
 @test "status knows the tree, and has reviewed what it bypasses" {
 	run -0 zenpmu status KERNEL="$tree"
 	if grep -q REF_CPU_CYCLES "$tree/$AMD/core.c"; then says '^event-map +already there'; else says '^event-map +missing'; fi
@@ -19,6 +25,7 @@ setup() {
 }
 
 @test "status names exactly the stable fixes that this release lacks" {
+	needs_stock_tree
 	run -0 zenpmu status KERNEL="$tree"
 	expect=''
 	if [[ $TEST_VERSION == 6.6.* ]]; then
@@ -76,6 +83,7 @@ setup() {
 
 @test "the export without a tree is the one for stock 6.6" {
 	[[ $TEST_VERSION == 6.6.* ]] || skip "needs KERNEL= with a 6.6 tree"
+	needs_stock_tree
 	BUILD=$BATS_TEST_TMPDIR/stock zenpmu export
 	diff -r "$BUILD/series" "$BATS_TEST_TMPDIR/stock/series"
 }

@@ -106,9 +106,10 @@ applies_keeping_vendor_lines_and_reverts() {
 	echo '/* vendor_ "AMD IBS sample period" */' >>"$tree/$PERF/arch/x86/tests/arch-tests.c"
 	echo '/* vendor_ */' >"$tree/$PERF/arch/x86/tests/amd-ibs-period.c"
 	echo '# vendor_ swfilt' >"$tree/$PERF/tests/shell/amd-ibs-swfilt.sh"
+	echo '/* vendor_ EACCES */' >>"$tree/$PERF/arch/x86/tests/amd-ibs-via-core-pmu.c"
 	echo 'vendor_ fetchlat strmst' >"$tree/$PERF/Documentation/perf-amd-ibs.txt"
 	run -0 zenpmu apply KERNEL="$tree"
-	[[ $(grep -c 'already there' <<<"$output") == 5 ]]
+	[[ $(grep -c 'already there' <<<"$output") == 6 ]]
 	says 'nothing to change'
 }
 

@@ -22,7 +22,7 @@ probe_ibs_with() {
 	perf record "${QUICK[@]}" -o /tmp/perf.data -e ibs_op// "$@" true && perf evlist -v -i /tmp/perf.data
 }
 
-probe_mem_attributes() { cd /tmp && perf mem record -N -B true && perf evlist -v; }
+probe_mem_attributes() { cd /tmp && perf mem record -N -B true >/dev/null && perf evlist -v; }
 
 # probe_user_records ARGUMENT...: how many samples an ordinary user gets, and which event.
 probe_user_records() {

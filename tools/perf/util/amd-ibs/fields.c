@@ -300,6 +300,7 @@ const struct ibs_unit ibs_fetch_unit = {
 	.facts = fetch_facts,
 };
 
+/* 0 for a model that its family's list lacks: no field is to be hidden on a guess. */
 static unsigned int zen_generation(unsigned int family, unsigned int model)
 {
 	static const struct zen_models {
@@ -311,6 +312,8 @@ static unsigned int zen_generation(unsigned int family, unsigned int model)
 	};
 
 	for (const struct zen_models *row = table; row < table + LENGTH(table); row++) {
+		if (family == row->first_family && row->last_model - row->first_model == 0xff)
+			continue;
 		if (family >= row->first_family && family <= row->last_family &&
 		    model >= row->first_model && model <= row->last_model)
 			return row->generation;
