@@ -43,9 +43,10 @@ static void most(const char *name, uint64_t value)
 		*tally(name) = value;
 }
 
+/* Not just the top bit: a call chain may end in any word of the user's own stack. */
 static bool in_kernel(uint64_t address)
 {
-	return (int64_t)address < 0;
+	return address >= 0xffff800000000000;
 }
 
 static void tally_raw_op(const uint64_t *regs, uint64_t ip)
