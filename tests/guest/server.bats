@@ -78,7 +78,10 @@ top_down() {
 		result unlisted_zen$zen boot_log
 		says "zenpmu: uncore driver for Zen $zen"
 	done
-	verdicts unlisted_zen4 checks:A1:A11 'A1:PASS A11:PASS'
+	result unlisted_zen4 checks:A1:A11
+	says '^A11 +PASS'
+	# A tree's own event map goes by the tree's list of models.
+	stock_has_ref_cycles || says '^A1 +PASS'
 	says '^CPU: .*\(Zen 4\)'
 	result unlisted_zen6 checks:A1:A2:A9:A11
 	says '^CPU: .*\(Zen 6\)'

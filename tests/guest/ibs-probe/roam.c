@@ -2,7 +2,7 @@
 /*
  * What an ordinary user can do to an IBS event: seeded requests with any flag
  * and sample type, each run under any ioctls, and its samples read. It prints
- * the tally of all samples, and masks of what was part of an event that sampled.
+ * the tally of all samples, and masks of what was part of an event that ran.
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -147,19 +147,16 @@ static void try_event(struct perf_event_attr attr, bool op)
 					 .inherit = attr.inherit,
 					 .exclude_kernel = 1 };
 	int other_fd = open_event(dummy, -1), fd = open_event(attr, rarely() ? other_fd : -1);
-	uint64_t ioctls;
 	void *ring;
 
 	if (fd >= 0) {
 		ring = mmap(NULL, RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 		if (ring == MAP_FAILED)
 			err(1, "mmap");
-		ioctls = exercise(fd, other_fd, attr);
-		if (tally_ring(ring, &attr, op)) {
-			reached.flags |= *flags_of(&attr);
-			reached.types |= attr.sample_type;
-			reached.ioctls |= ioctls;
-		}
+		reached.ioctls |= exercise(fd, other_fd, attr);
+		reached.flags |= *flags_of(&attr);
+		reached.types |= attr.sample_type;
+		tally_ring(ring, &attr, op);
 		munmap(ring, RING_BYTES);
 		close(fd);
 	}

@@ -170,13 +170,14 @@ static void tally_sample(const struct perf_event_header *header, uint64_t type, 
 	count_if("bad_size", (const char *)at != (const char *)header + header->size);
 }
 
-uint64_t tally_ring(const struct perf_event_mmap_page *ring, const struct perf_event_attr *attr,
-		    bool op)
+void tally_ring(const struct perf_event_mmap_page *ring, const struct perf_event_attr *attr,
+		bool op)
 {
 	const char *data = (const char *)ring + ring->data_offset;
-	uint64_t before = *tally("samples"), offset = 0, end = ring->data_head;
+	uint64_t offset = 0, end = ring->data_head;
 	const struct perf_event_header *header;
 
+	tally("samples");
 	if (attr->write_backward) {
 		offset = ring->data_size + ring->data_head;
 		end = ring->data_size;
@@ -187,7 +188,6 @@ uint64_t tally_ring(const struct perf_event_mmap_page *ring, const struct perf_e
 		if (header->type == PERF_RECORD_SAMPLE)
 			tally_sample(header, attr->sample_type, op);
 	}
-	return *tally("samples") - before;
 }
 
 void print_tallies(void)

@@ -4,14 +4,13 @@
 
 #include <linux/perf_event.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 /* The registers that a sample is asked for: the stack and instruction pointers. */
 #define SAMPLED_REGS 0x180
 
-/* Adds the records of a ring that never wrapped, and returns how many were samples. */
-uint64_t tally_ring(const struct perf_event_mmap_page *ring, const struct perf_event_attr *attr,
-		    bool op);
+/* Adds the records of a ring that never wrapped. */
+void tally_ring(const struct perf_event_mmap_page *ring, const struct perf_event_attr *attr,
+		bool op);
 /* A line of name and number for each property of the records. */
 void print_tallies(void);
 
