@@ -133,14 +133,14 @@ holds() {
 }
 
 # The masks leave out what a user is refused: the flags exclude_idle, exclude_host, exclude_guest, namespaces,
-# aux_output and sigtrap, and the sample types BRANCH_STACK and PHYS_ADDR.
+# aux_output and sigtrap, and the sample types BRANCH_STACK and PHYS_ADDR. Later kernels also refuse text_poke.
 @test "seeded events with every flag, sample type and ioctl show a user nothing of the kernel" {
 	for zen in zen5 zen6; do
 		for unit in ibs_op ibs_fetch; do
 			sampled $zen roam:$unit 500 1000000
 			none kernel kernel_address raw_physical chain_kernel user_regs_kernel intr_regs_kernel
 			[[ $unit == ibs_fetch ]] || none raw_kernel_data raw_kernel_target raw_stale_kernel
-			[[ $(value flags) == 1f6fe7ff7f && $(value types) == 1f7f7ff && $(value ioctls) == fff ]]
+			[[ $(value flags) == 1[df]6fe7ff7f && $(value types) == 1f7f7ff && $(value ioctls) == fff ]]
 		done
 	done
 }

@@ -69,6 +69,8 @@ static struct perf_event_attr draw_event(uint32_t pmu_type, bool op)
 
 	*flags_of(&attr) = some_of(FLAGS, 5);
 	attr.exclude_kernel = 1;
+	/* Without this, later kernels refuse a user's call chains. */
+	attr.exclude_callchain_kernel |= PICK(0, 1);
 	/* perf takes these two flags only with another. */
 	attr.remove_on_exec |= attr.sigtrap;
 	attr.inherit |= attr.inherit_thread;
