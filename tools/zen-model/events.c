@@ -96,17 +96,26 @@ static const struct chosen chosen[] = {
 	{ ZEN_UMC, 0xff, UMC_READS | UMC_WRITES, 4, 6, FAST, 0 },
 };
 
-#define for_each_row_of(row, event)                                                                \
-	for (const struct chosen *row = chosen; row < chosen + sizeof(chosen) / sizeof(*chosen);   \
-	     row++)                                                                                \
-		if (is_about(row, event))
-
 static bool is_about(const struct chosen *row, struct zen_event event)
 {
 	return row->pmu == event.pmu && row->number == event.number &&
 	       event.generation >= row->first_generation &&
 	       event.generation <= row->last_generation;
 }
+
+/* The first row about @event, from @row on. */
+static const struct chosen *row_from(const struct chosen *row, struct zen_event event)
+{
+	for (; row < chosen + sizeof(chosen) / sizeof(*chosen); row++) {
+		if (is_about(row, event))
+			return row;
+	}
+	return NULL;
+}
+
+#define for_each_row_of(row, event)                                                                \
+	for (const struct chosen *row = row_from(chosen, event); row;                              \
+	     row = row_from(row + 1, event))
 
 /* From 1 to 3 times @least, and as good as unique to the arguments. */
 static uint64_t hashed(struct zen_event event, unsigned int part, uint64_t least)
