@@ -10,7 +10,7 @@ verify_machines() {
 	local name zen count=0
 	while read -r name zen _; do
 		CPU=$name RUN=zenpmu-verify run "$PROJECT/scripts/vm"
-		echo "# $name: $(tail -n 1 <<<"$output")" >&3
+		echo "# $name: $(grep " passed, " <<<"$output")" >&3
 		says "^CPU: .* $name \(Zen $zen\)"
 		says '^[0-9]+ passed, 0 failed'
 		((status == 0)) || [[ $status == 77 && $name == *-guest && $zen -lt 4 ]]
