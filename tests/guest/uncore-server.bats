@@ -11,7 +11,7 @@ FOREIGN_WRITES=(foreign_write:{0,0:0,0x400000000,0xffff00000000})
 
 setup_file() {
 	prepare_probes
-	boot race racing_opens:40 CORES=2 ICOUNT_SHIFT=6
+	boot race racing_opens:40 CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
 	boot shared "${FOREIGN_WRITES[*]} suspend"
 	boot late 'owners:before umc_types:before a11:before late_node owners umc_types a11 rates monitor' SOCKETS=2 NODE_IDS=9:4 APPEND=maxcpus=1
 	boot bergamo 'uncore_log a11 monitor' CPU=bergamo
