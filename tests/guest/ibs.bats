@@ -32,25 +32,20 @@ sampled_200_times() {
 	in_range "$(value user)" 192 216
 }
 
-ibs_verdicts() {
-	result "$1" verify
-	[[ $(awk '/^A[0-9]/ { print $2 }' <<<"$output" | paste -sd' ') == "$2" ]]
-}
-
 @test "A2 to A8 pass on a two-socket Zen 6, with samples at every latency threshold" {
-	ibs_verdicts zen6 'PASS PASS PASS PASS PASS PASS PASS'
+	verdicts zen6 verify 'A2:PASS A3:PASS A4:PASS A5:PASS A6:PASS A7:PASS A8:PASS'
 	says '^A3 .*sample period: Ok'
 	says '^A6 .*:( [1-9][0-9]*){5}$'
 }
 
 @test "Zen 4 and Zen 5 pass their own checks, and are too old for the others" {
-	ibs_verdicts zen4 'PASS PASS SKIP SKIP SKIP SKIP SKIP'
-	ibs_verdicts zen5 'PASS PASS PASS SKIP PASS SKIP SKIP'
+	verdicts zen4 verify 'A2:PASS A3:PASS A4:SKIP A5:SKIP A6:SKIP A7:SKIP A8:SKIP'
+	verdicts zen5 verify 'A2:PASS A3:PASS A4:PASS A5:SKIP A6:PASS A7:SKIP A8:SKIP'
 	says '^A7 .*CPU too old'
 }
 
 @test "A2 to A8 fail on the stock kernel and perf" {
-	ibs_verdicts stock 'FAIL FAIL FAIL FAIL FAIL FAIL FAIL'
+	verdicts stock verify 'A2:FAIL A3:FAIL A4:FAIL A5:FAIL A6:FAIL A7:FAIL A8:FAIL'
 	says '^A2 .*unpatched kernel'
 }
 
