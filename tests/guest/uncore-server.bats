@@ -6,8 +6,8 @@ load ../lib/common
 load ../lib/guest
 load ../lib/monitor
 
-# Zeroed; zeroed and switched off; set back part of the way; and loaded so that it soon overflows.
-FOREIGN_WRITES=(foreign_write:{0,0:0,0x400000000,0xffff00000000})
+# Zeroed; switched off; both; set back part of the way; and loaded so that it soon overflows.
+FOREIGN_WRITES=(foreign_write:{0,kept:0,0:0,0x400000000,0xffff00000000})
 
 setup_file() {
 	prepare_probes

@@ -7,11 +7,11 @@ CONTROLS=(0xc0010230 0xc0010240 0xc0010800)
 
 one_of_each() { echo "$L3,$DF,amd_umc_0/event=0/"; }
 
-# write_counters VALUE [CONTROL], as a tool does that goes through /dev/cpu/N/msr.
+# write_counters VALUE|kept [CONTROL], as a tool does that goes through /dev/cpu/N/msr.
 write_counters() {
 	local msr
 	for msr in "${CONTROLS[@]}"; do
-		write_msr $((msr + 1)) "$1"
+		[[ $1 == kept ]] || write_msr $((msr + 1)) "$1"
 		[[ -z ${2:-} ]] || write_msr "$msr" "$2"
 	done
 }

@@ -55,8 +55,8 @@ static void count_from(struct hw_perf_event *hw, u64 value)
 	local64_set(&hw->prev_count, value);
 }
 
-/* What was written is not known, so all that was counted since the last read is lost. */
-static noinline void end_update_after_write(struct perf_event *event, u64 now)
+/* Goes on from @now, whatever another tool has left in the registers. */
+static noinline void end_update_and_repair(struct perf_event *event, u64 now)
 {
 	u64 control;
 
@@ -79,7 +79,8 @@ static __always_inline void update(struct perf_event *event, bool by_rdpmc)
 	now = read_counter(hw, by_rdpmc);
 	step = now - local64_read(&hw->prev_count);
 	if (unlikely(step >= HALF_WAY)) {
-		end_update_after_write(event, now);
+		/* What was written is not known, so all since the last read is lost. */
+		end_update_and_repair(event, now);
 		return;
 	}
 	local64_set(&hw->prev_count, now);
@@ -116,15 +117,14 @@ static void for_running_events(struct zen_uncore_domain *domain, void (*visit)(s
 	}
 }
 
+/* A read cannot tell a counter that was switched off from one with nothing to count. */
 static void refresh(struct perf_event *event)
 {
 	struct hw_perf_event *hw = &event->hw;
 
 	event->pmu->read(event);
-	if (begin_update(hw)) {
-		count_from(hw, local64_read(&hw->prev_count));
-		end_update(hw);
-	}
+	if (begin_update(hw))
+		end_update_and_repair(event, local64_read(&hw->prev_count));
 }
 
 static enum hrtimer_restart refresh_domain(struct hrtimer *timer)
