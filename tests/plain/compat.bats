@@ -26,3 +26,8 @@ l3_id_with() {
 @test "no driver uses the counter count, its mask, or topology that only some trees have" {
 	run -1 grep -rnE 'num_counters|cntr_mask|topology_(amd_node|die)_id|cpu_die_id|[.>]topo\.' "$PROJECT/$AMD/zen"
 }
+
+@test "a probe that cannot run stops the build" {
+	run ! make -s -f "$PROJECT/$AMD/zen/Makefile" srctree="$BATS_TEST_TMPDIR" --eval 'flags: ; @true' flags
+	says 'the probe for ZEN_\w+ failed to run'
+}

@@ -47,7 +47,7 @@ setup() {
 		  Map a new family
 		Fixes to what patches/core/event-map.patch names
 		  Mend it from afar
-		Fixes to what patches/ibs/driver.patch names
+		Fixes to what patches/ibs/period.patch names
 		  Mend the period
 	EOF
 	run -0 changes SINCE=v7.2 REF=HEAD~7

@@ -85,6 +85,9 @@ static inline bool zen_ibs_tells_of_access(struct perf_event *event)
 	       (event->attr.exclude_kernel && event->hw.config & OP_CTL_L3_MISS_ONLY);
 }
 
+/* caps.c */
+void zen_ibs_read_caps(void);
+
 /* memory.c */
 void zen_ibs_describe_access(struct perf_sample_data *data, u64 sample_type, const u64 *regs);
 

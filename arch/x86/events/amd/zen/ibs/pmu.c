@@ -13,8 +13,6 @@
 
 #define OLDEST_GENERATION 4
 
-u32 zen_ibs_caps __ro_after_init;
-
 static DEFINE_PER_CPU(struct zen_ibs_cpu, fetch_cpus);
 static DEFINE_PER_CPU(struct zen_ibs_cpu, op_cpus);
 
@@ -42,11 +40,6 @@ static struct zen_ibs_unit op_unit = {
 
 static void __init apply_caps(void)
 {
-	zen_ibs_caps = get_ibs_caps();
-	/* A 32-bit kernel's addresses do not have bit 63. */
-	if (!IS_ENABLED(CONFIG_X86_64))
-		zen_ibs_caps &= ~IBS_CAP_BIT63_FILTER;
-
 	if (zen_ibs_has(IBS_CAP_WIDE_COUNT))
 		op_unit.ctl_period |= OP_CTL_PERIOD_HIGH;
 	if (zen_ibs_has(IBS_CAP_COUNT_OPS))
@@ -124,6 +117,7 @@ int __init zen_ibs_init(void)
 	int err;
 
 	cpus_read_lock();
+	zen_ibs_read_caps();
 	apply_caps();
 	on_each_cpu(restore_units, NULL, true);
 	cpus_read_unlock();
