@@ -72,18 +72,17 @@ static noinline void end_update_and_repair(struct perf_event *event, u64 now)
 static __always_inline void update(struct perf_event *event, bool by_rdpmc)
 {
 	struct hw_perf_event *hw = &event->hw;
-	u64 now, step;
+	u64 step;
 
 	if (!begin_update(hw))
 		return;
-	now = read_counter(hw, by_rdpmc);
-	step = now - local64_read(&hw->prev_count);
+	step = read_counter(hw, by_rdpmc) - local64_read(&hw->prev_count);
 	if (unlikely(step >= HALF_WAY)) {
 		/* What was written is not known, so all since the last read is lost. */
-		end_update_and_repair(event, now);
+		end_update_and_repair(event, local64_read(&hw->prev_count) + step);
 		return;
 	}
-	local64_set(&hw->prev_count, now);
+	local64_add(step, &hw->prev_count);
 	local64_add(step, &event->count);
 	end_update(hw);
 }
