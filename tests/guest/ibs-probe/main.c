@@ -88,7 +88,9 @@ static struct perf_event_attr attributes(const char *pmu)
 
 static int open_event(struct perf_event_attr *attr, int cpu, int group)
 {
-	return syscall(SYS_perf_event_open, attr, 0, cpu, group, 0);
+	pid_t task = number("cpu_wide", 0) ? -1 : 0;
+
+	return syscall(SYS_perf_event_open, attr, task, cpu, group, 0);
 }
 
 /* Also opens a twin in the event's group, or sets a new period, if asked to. */

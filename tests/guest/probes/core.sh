@@ -40,12 +40,15 @@ traces() {
 # leaves_nothing COMMAND...: with so little time for interrupts that any sampling lowers the rate.
 leaves_nothing() {
 	local status=0
+	# With so low a limit, an NMI of the watchdog could lower the rate before the verifier has read it.
+	echo 0 >/proc/sys/kernel/nmi_watchdog
 	echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
 	echo 1 >/proc/sys/kernel/perf_cpu_time_max_percent
 	traces >/before
 	"$@" || status=$?
 	traces >/after
 	echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent
+	echo 1 >/proc/sys/kernel/nmi_watchdog
 	diff /before /after && echo 'nothing is left'
 	return $status
 }

@@ -90,12 +90,13 @@ probe_late_nmis() {
 }
 
 # The suspend stops short of switching off, so what a reset would do to CTL2 is done by hand.
+# A task's event would be started anew at the next switch, so this one is the CPU's.
 probe_resume() {
 	echo core >/sys/power/pm_test
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay
 	echo deep >/sys/power/mem_sleep
 	write_msr 0xc001103f 0
-	ibs spin ibs_op $OPS period=20000 swfilt=1 exclude=kernel steps=2000000 suspend=1
+	ibs spin ibs_op $OPS period=20000 swfilt=1 exclude=kernel steps=2000000 suspend=1 cpu_wide=1
 	echo "fetch_ctl2 $(read_msr 0xc001103f)"
 }
 
