@@ -7,12 +7,12 @@ MAKEFLAGS += --no-print-directory
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
-TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS
+TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS FEATURES
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 
-SCRIPTS := status apply revert export refresh rpm deb dist perf tools kabi install promote rollback mainline-changes
-BENCHES ?= ibs stat dump drivers build
+SCRIPTS := status apply revert export refresh release rpm deb dist perf tools kabi install promote rollback mainline-changes
+BENCHES ?= ibs stat dump drivers series build
 
 .PHONY: all help setup $(SCRIPTS) vm verify test test-full faults lint matrix bench clean
 
@@ -26,12 +26,14 @@ help: ## show this list
 
 setup: ## install the packages that building needs, with apt or dnf
 	@scripts/setup base build rpm deb extra
+	@scripts/setup perf || echo 'zenpmu: you can build without these packages, and perf then lacks what they give' >&2
 
-status: ## say what KERNEL= has and lacks
-apply: ## put the series into KERNEL=
+status: ## say what KERNEL= has and lacks; FORMAT=json
+apply: ## put the series into KERNEL=, or update it; FEATURES= picks some
 revert: ## take it out again
 export: ## write the series to build/series/
 refresh: ## take edits made in KERNEL= back into this repository
+release: ## keep the series of REF= in patches/releases/, so that later ones know it
 rpm: ## build RPMs into build/packages/; CONFIG= takes a file or "guest"
 deb: ## the same packages for veLinux and Debian
 dist: ## write the release tarball to build/packages/
@@ -55,7 +57,7 @@ verify: tools ## run the acceptance checks on this machine; TAP=1, REPORT=DIR, W
 test: ## test on Debian's 6.1 and 6.12, or on KERNEL=; TESTS= picks files
 test-full: ## also run the slow tests, and those against mainline
 test test-full:
-	@scripts/setup base build rpm deb extra vm test checkpatch $(if $(filter test-full,$@),full)
+	@scripts/setup base build rpm deb extra vm test checkpatch $(if $(filter test-full,$@),perf full)
 	@tests/run $(if $(filter test-full,$@),--full)
 
 faults: ## plant faults one at a time, and fail unless a test catches each; FAULTS= picks some

@@ -25,7 +25,7 @@ models_that_warn() {
 		((${checked[$((family))]:-0} && last - first < 0xff)) || continue
 		for ((model = first, start = first; model <= last + 1; model++)); do
 			((model > last)) || [[ ${known[$((family)), $model]:-} ]] || continue
-			((start == model)) || printf '  Zen %d: family %Xh, models %02Xh to %02Xh\n' "$zen" "$family" $start $((model - 1))
+			((start == model)) || printf 'Zen %d: family %Xh, models %02Xh to %02Xh\n' "$zen" "$family" $start $((model - 1))
 			start=$((model + 1))
 		done
 	done < <(sed -n 's/^ZEN_MODELS(\(.*\))$/\1/p' "$ROOT/$AMD/zen/models.h")

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # Probes for perf's event tables.
 
+. "$ROOT/scripts/lib/series/tree.sh"
+
 JEVENTS=tools/perf/pmu-events/jevents.py
 TABLES=tools/perf/pmu-events/arch/x86
 

@@ -2,10 +2,16 @@
 # shellcheck shell=bash
 # The boot menu, as Debian's update-grub writes it. bls.sh says what each function is for.
 
-GRUB=grub
-MENU_IS_GENERATED=1
-BOOT_PROGRAMS=(update-grub grub-editenv grub-probe)
-ARGUMENTS_FILE=/etc/default/grub
+. "$ROOT/scripts/deploy/arguments.sh"
+. "$ROOT/scripts/deploy/grubenv.sh"
+. "$ROOT/scripts/deploy/record.sh"
+
+# shellcheck disable=SC2034 # shared
+{
+	MENU_IS_GENERATED=1
+	BOOT_PROGRAMS=(update-grub grub-editenv grub-probe)
+	ARGUMENTS_PLACE=/etc/default/grub
+}
 MENU=/boot/grub/grub.cfg
 PIN=/etc/default/grub.d/zz-zenpmu.cfg
 # update-grub gives all kernels the same arguments, so the trial has an entry of its own.
@@ -17,11 +23,11 @@ initramfs_of() {
 }
 
 make_initramfs() {
-	if command -v update-initramfs >/dev/null; then update-initramfs -c -k "$release"; else dracut "$initramfs" "$release"; fi
+	if command -v update-initramfs >/dev/null; then update-initramfs -c -k "$1"; else dracut "$(initramfs_of "$1")" "$1"; fi
 }
 
 list_initramfs() {
-	if command -v lsinitramfs >/dev/null; then lsinitramfs "$initramfs"; else lsinitrd "$initramfs"; fi
+	if command -v lsinitramfs >/dev/null; then lsinitramfs "$(initramfs_of "$1")"; else lsinitrd "$(initramfs_of "$1")"; fi
 }
 
 # menu_entries [CHOICE]: a row for each entry, with these fields between tabs: its name as GRUB takes
@@ -71,16 +77,22 @@ check_boot_loader() {
 	command -v lsinitramfs lsinitrd >/dev/null || problem "lsinitramfs is not installed: it is in initramfs-tools-core"
 }
 
-read_default() {
-	local choice row
-	default_image='' default_entry=''
+# default_field FIELD_NUMBER
+default_field() {
+	local choice
 	[[ -f $MENU ]] || return 0
 	choice=$(sed -n 's/^ *set default="\(.*\)"$/\1/p' $MENU | tail -n 1)
 	[[ $choice != "\${saved_entry}" ]] || choice=$(grub_variable saved_entry)
 	# GRUB takes the first entry if the choice matches none.
-	row=$(menu_entries "$choice" | awk -F'\t' 'NR == 1 || ($2 && !found) { row = $0; found = $2 } END { print row }')
-	IFS=$'\t' read -r default_entry _ _ default_image _ <<<"$row"
-	default_entry=$(entry_of "$default_image" "$default_entry")
+	menu_entries "$choice" | awk -F'\t' -v field="$1" 'NR == 1 || ($2 && !found) { value = $field; found = $2 } END { print value }'
+}
+
+default_image() {
+	default_field 4
+}
+
+default_entry() {
+	default_field 1
 }
 
 entries_of() {
@@ -88,16 +100,20 @@ entries_of() {
 }
 
 entry_arguments() {
-	entry_field "$image" 5 | sed -n 1p
+	entry_field "$(image_of "$1")" 5 | sed -n 1p
 }
 
 entry_initramfs() {
-	entry_field "$image" 6 | sed -n 1p
+	entry_field "$(image_of "$1")" 6 | sed -n 1p
 }
 
 make_entry() {
 	update-grub
 }
+
+# update-grub has given it those of every kernel.
+inherit_arguments() { true; }
+add_running_arguments() { true; }
 
 is_pinned() {
 	[[ -e $PIN ]]
@@ -111,10 +127,11 @@ pin_default() {
 		GRUB_DEFAULT=saved
 		GRUB_SAVEDEFAULT=false
 	EOF
-	write_whole $TRIAL_HOOK <<-'EOF'
+	write_whole $TRIAL_HOOK <<-EOF
 		#!/bin/sh
-		# From zenpmu: the entry of a kernel on trial.
-		echo 'if [ -f "$prefix/zenpmu.cfg" ]; then source "$prefix/zenpmu.cfg"; fi'
+		# From zenpmu: the entry of a kernel on trial, for as long as it is installed.
+		[ -e '$(image_of "$1")' ] || exit 0
+		echo 'if [ -f "\$prefix/zenpmu.cfg" ]; then source "\$prefix/zenpmu.cfg"; fi'
 	EOF
 	chmod +x $TRIAL_HOOK
 }
@@ -130,15 +147,16 @@ prepare_trial() {
 }
 
 start_trial() {
-	local first
+	local first added
+	added=$(trial_arguments_for "$(entry_arguments "$1")")
 	grep -qF /zenpmu.cfg $MENU || die "update-grub did not run $TRIAL_HOOK"
-	first=$(entry_field "$image" 3 | sed -n 1p)
+	first=$(entry_field "$(image_of "$1")" 3 | sed -n 1p)
 	sed -En "$first,/^\s*\}/ {
-		s/^\s*menuentry '[^']*'(.*) '[^']*' \{/menuentry 'Linux $release, on trial'\1 '${record[trial_entry]}' {/
-		s/^\s*linux(16|efi)?\s.*/& panic=10/
+		s/^\s*menuentry '[^']*'(.*) '[^']*' \{/menuentry 'Linux $1, on trial'\1 '${record[trial_entry]}' {/
+		s/^\s*linux(16|efi)?\s.*/& $added/
 		p
 	}" $MENU | write_whole $TRIAL_MENU
-	grep -q "'${record[trial_entry]}' {" $TRIAL_MENU || die "the entry of $image in $MENU has an unknown form"
+	grep -q "'${record[trial_entry]}' {" $TRIAL_MENU || die "the entry of Linux $1 in $MENU has an unknown form"
 }
 
 end_trial() {
@@ -147,3 +165,6 @@ end_trial() {
 
 # The package's own update-grub does this.
 remove_entry() { true; }
+
+# Debian has no rescue kernel.
+remove_rescue_copy() { true; }

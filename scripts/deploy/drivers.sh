@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # The drivers without which this machine has no root file system or no network.
 
+. "$ROOT/scripts/deploy/host.sh"
+
 # module_names: turns paths of module files into the names that the kernel uses.
 module_names() {
 	sed -En 's,^(.*[/ ])?([^/ ]+)\.ko(\.[a-z]+)?(:.*)?$,\2,p' | tr - _
@@ -12,13 +14,14 @@ builtin_modules() {
 	[[ ! -e /lib/modules/$1/modules.builtin ]] || module_names <"/lib/modules/$1/modules.builtin"
 }
 
-# drivers_above SYSFS_PATH...: a disk needs its controller's driver too, and so on up.
+# drivers_above SYSFS_PATH...: prints "MODULE [MODALIAS]". A disk needs its controller's driver too, and so on up.
 drivers_above() {
 	local path
 	for path; do
 		path=$(realpath -m "$path")
 		while [[ $path == /sys/devices/* ]]; do
-			[[ ! -e $path/driver/module ]] || basename "$(realpath "$path/driver/module")"
+			[[ ! -e $path/driver/module ]] ||
+				echo "$(basename "$(realpath "$path/driver/module")") $(cat "$path/modalias" 2>/dev/null)"
 			path=${path%/*}
 		done
 	done
@@ -55,48 +58,78 @@ network_stack() {
 
 # Keeps the names that another kernel can be asked for: sysfs also shows parts that are never modules.
 only_modules() {
-	sort -u | comm -12 - <({
-		builtin_modules "$running"
+	{
+		builtin_modules "$(uname -r)"
 		[[ ! -e /proc/modules ]] || cut -d' ' -f1 /proc/modules
-	} | sort -u)
+	} >"$SCRATCH/modules"
+	sort -u | awk 'FILENAME != "-" { is_module[$1]; next } $1 in is_module' "$SCRATCH/modules" -
 }
 
-find_drivers() {
-	root_drivers=$(root_stack | only_modules | paste -sd' ')
-	network_drivers=$(network_stack | only_modules | paste -sd' ')
-	out_of_tree=''
-	[[ ! -e /proc/modules ]] || out_of_tree=$(awk '$NF ~ /^\(.*O.*\)$/ { print $1 }' /proc/modules | paste -sd' ')
+out_of_tree_modules() {
+	[[ ! -e /proc/modules ]] || awk '$NF ~ /^\(.*O.*\)$/ { print $1 }' /proc/modules
+}
+
+# Those that the root file system or the network needs.
+vital_out_of_tree_modules() {
+	{ root_stack && network_stack; } | cut -d' ' -f1 | sort -u | comm -12 - <(out_of_tree_modules | sort)
 }
 
 check_out_of_tree() {
-	local module
-	[[ $out_of_tree ]] || return 0
-	warn "these loaded modules are not part of the kernel, and do not follow it: $out_of_tree"
+	local module modules
+	modules=$(out_of_tree_modules | paste -sd' ')
+	[[ $modules ]] || return 0
+	warn "these loaded modules are not part of the kernel, and do not follow it: $modules"
 	[[ $DEVEL ]] || say "DEVEL=1 also installs $DEVEL_PATTERN, so that DKMS can rebuild them"
 	[[ -z $DEVEL$IN_TREE_DRIVERS ]] || return 0
-	for module in $out_of_tree; do
-		[[ " $root_drivers $network_drivers " != *" $module "* ]] ||
-			problem "the root file system or the network needs the out-of-tree module $module:" \
-				"give DEVEL=1 if DKMS builds it, or IN_TREE_DRIVERS=1 if the new kernel's own will do"
+	for module in $(vital_out_of_tree_modules); do
+		problem "the root file system or the network needs the out-of-tree module $module:" \
+			"give DEVEL=1 if DKMS builds it, or IN_TREE_DRIVERS=1 if the new kernel's own will do"
 	done
 }
 
-# After the install.
+# drivers_in RELEASE MODULE [MODALIAS]: those that would do that module's job there. A vendor's driver can
+# know more devices than the tree's own of the same name. Built-in drivers list none, and go by name.
+drivers_in() {
+	local matching='' aliases
+	[[ -z ${3:-} ]] || matching=$(modprobe -S "$1" -R "$3" 2>/dev/null | tr - _) || true
+	if grep -qxF "$2" <<<"$matching"$'\n'"$(builtin_modules "$1")"; then
+		echo "$2"
+	elif aliases=$(modinfo -k "$1" -F alias "$2" 2>/dev/null) && [[ -z ${3:-} || $'\n'$aliases != *$'\n'"${3%%:*}:"* ]]; then
+		echo "$2"
+	else
+		echo "$matching"
+	fi
+}
+
+# find_drivers RELEASE "FOR_WHAT" MODULE [MODALIAS]: sets $drivers, or notes why there are none.
+find_drivers() {
+	drivers=$(drivers_in "$1" "${@:3}")
+	[[ -z $drivers ]] || return 0
+	if modinfo -k "$1" "$3" &>/dev/null; then
+		problem "$2 needs the device $4, which the $3 of Linux $1 does not drive. The running kernel has another $3;" \
+			"if that is the vendor's, build with the vendor's packaging"
+	else
+		problem "$2 needs $3, which Linux $1 lacks"
+	fi
+}
+
+# confirm_drivers RELEASE, after the install.
 confirm_drivers() {
-	local module builtin packed available rebuilt
-	packed=$(list_initramfs | module_names) || problem "$initramfs cannot be unpacked"
-	builtin=$(builtin_modules "$release")
-	available=$(find "/lib/modules/$release" -name '*.ko*' | module_names)
-	rebuilt=$(find "/lib/modules/$release" -path "/lib/modules/$release/kernel" -prune -o -name '*.ko*' -print | module_names)
-	for module in $root_drivers; do
-		grep -qxF "$module" <<<"$builtin"$'\n'"$packed" ||
-			problem "the root file system needs $module, which is neither built in nor in $initramfs"
-	done
-	for module in $network_drivers; do
-		grep -qxF "$module" <<<"$builtin"$'\n'"$available" || problem "the network needs $module, which Linux $release lacks"
-	done
-	for module in $out_of_tree; do
-		[[ -z $IN_TREE_DRIVERS && " $root_drivers $network_drivers " == *" $module "* ]] || continue
-		grep -qxF "$module" <<<"$rebuilt" || problem "DKMS did not build $module for Linux $release"
+	local module alias drivers at_boot rebuilt
+	at_boot=$(list_initramfs "$1" | module_names) || problem "$(initramfs_of "$1") cannot be unpacked"
+	at_boot+=$'\n'$(builtin_modules "$1")
+	while read -r module alias; do
+		find_drivers "$1" 'the root file system' "$module" "$alias"
+		[[ -z $drivers ]] || grep -qxF "$drivers" <<<"$at_boot" ||
+			problem "the root file system needs ${drivers//$'\n'/ or }, which is neither built in nor in $(initramfs_of "$1")"
+	done < <(root_stack | only_modules)
+	while read -r module alias; do
+		find_drivers "$1" 'the network' "$module" "$alias"
+	done < <(network_stack | only_modules)
+
+	[[ -z $IN_TREE_DRIVERS ]] || return 0
+	rebuilt=$(find "/lib/modules/$1" -path "/lib/modules/$1/kernel" -prune -o -name '*.ko*' -print | module_names)
+	for module in $(vital_out_of_tree_modules); do
+		grep -qxF "$module" <<<"$rebuilt" || problem "DKMS did not build $module for Linux $1"
 	done
 }

@@ -1,6 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# GRUB's two choices, the default and the one for the next boot only. Both live in its environment block.
+# GRUB's environment block, and what else GRUB needs of the file system under /boot.
+
+GRUB=grub2
+[[ ! -e /etc/debian_version ]] || GRUB=grub
+
+image_of() {
+	echo "/boot/vmlinuz-$1"
+}
 
 # grub_variable NAME. grub-editenv would create the block, even in a dry run.
 grub_variable() {
@@ -17,28 +24,15 @@ set_grub_variable() {
 	[[ $(grub_variable "$1") == "$2" ]] || die "GRUB's environment block did not take $1=$2"
 }
 
-# entry_of IMAGE [ENTRY]: ENTRY says which of several, unless the menu has lost it.
-entry_of() {
-	local entries
-	entries=$(entries_of "$1")
-	grep -m1 -xF -- "${2:-}" <<<"$entries" || echo "${entries%%$'\n'*}"
+boot_is_on_xfs() {
+	[[ $(findmnt -no FSTYPE -T /boot | tail -n 1) == xfs ]]
 }
 
-# make_default IMAGE [ENTRY]
-make_default() {
-	local entry
-	entry=$(entry_of "$@")
-	[[ $entry ]] || die "the boot menu has no entry for $1"
-	set_grub_variable saved_entry "$entry"
-	read_default
-	[[ $default_image == "$1" ]] || die "GRUB's default is ${default_image:-unknown}, although it was set to $1"
-}
-
-# A choice that someone else has made since is left alone.
-disarm() {
-	local armed
-	armed=$(grub_variable next_entry)
-	[[ $armed != "${record[old_entry]}" && $armed != "${record[trial_entry]:-}" ]] || set_grub_variable next_entry ''
+# GRUB does not replay XFS's log, so after a panic or a reset it sees only what a freeze has written
+# out. One process freezes and thaws, since a second might not start on a frozen root.
+settle_boot() {
+	sync
+	! boot_is_on_xfs || (trap '' INT TERM HUP && xfs_io -x -c freeze -c thaw /boot)
 }
 
 # Prints what keeps GRUB from writing to the block. It then cannot clear the one-time choice.

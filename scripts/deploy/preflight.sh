@@ -2,6 +2,13 @@
 # shellcheck shell=bash
 # What can be known to go wrong before anything is changed.
 
+. "$ROOT/scripts/deploy/defaults.sh"
+. "$ROOT/scripts/deploy/folder.sh"
+. "$ROOT/scripts/deploy/grubenv.sh"
+. "$ROOT/scripts/deploy/host.sh"
+. "$ROOT/scripts/deploy/record.sh"
+. "$ROOT/scripts/verifier/machine.sh"
+
 # For the menu, the package database and the file system's own overhead.
 SPARE_KIB=4096
 # If neither the running nor the default kernel has an initramfs to go by.
@@ -21,23 +28,24 @@ check_config() {
 # Rollback removes these, so none may be someone else's.
 check_release_is_new() {
 	local path
-	if [[ $release == "$running" ]]; then
+	if [[ $release == "$(uname -r)" ]]; then
 		problem "Linux $release is the running kernel"
 		return
 	fi
-	for path in "/lib/modules/$release" "$image" "$initramfs"; do
+	for path in "/lib/modules/$release" "$(image_of "$release")" "$(initramfs_of "$release")"; do
 		[[ ! -e $path ]] || problem "$path exists already: remove that kernel first"
 	done
 }
 
+# check_fallback IMAGE
 check_fallback() {
 	local obstacle armed
 	check_boot_loader
-	read_default
-	if [[ ! -f $default_image || -z $default_entry ]]; then
-		problem "GRUB's default (${default_image:-none}) is not a kernel in /boot, so there is nothing to come back to"
-	elif [[ $default_image != /boot/vmlinuz-$running ]]; then
-		warn "the fallback is GRUB's default, $default_image, which is not the running kernel"
+	! boot_is_on_xfs || have_programs xfs_io || true
+	if [[ -z $1 ]]; then
+		problem "the boot menu has no other kernel in /boot, so there is nothing to come back to"
+	elif [[ $1 != "$(image_of "$(uname -r)")" ]]; then
+		warn "the fallback is GRUB's default, $1, which is not the running kernel"
 	fi
 	armed=$(grub_variable next_entry)
 	[[ -z $armed || $armed == "${record[trial_entry]:-}" ]] ||
@@ -52,7 +60,7 @@ check_fallback() {
 
 initramfs_kib() {
 	local known size=0 file
-	for known in "$running" "${default_image#/boot/vmlinuz-}"; do
+	for known in "$(uname -r)" "$(default_image | sed 's,^/boot/vmlinuz-,,')"; do
 		file=$(initramfs_of "$known")
 		[[ ! -f $file ]] || size=$(stat -Lc %s "$file" | awk -v most="$size" '{ print ($1 > most ? $1 : most) }')
 	done
@@ -85,12 +93,13 @@ check_space() {
 }
 
 check_packages() {
-	local file files=("$perf_file" "$kernel_file" ${devel_file:+"$devel_file"}) refusal
-	[[ $perf_file && $kernel_file ]] || return 0
-	for file in "${files[@]}"; do
+	local file files=("${kernel_files[@]}" ${devel_file:+"$devel_file"}) refusal
+	((${#kernel_files[@]})) || return 0
+	for file in "${files[@]}" ${perf_file:+"$perf_file"}; do
 		package_contents "$file" || problem "$file is not a package"
 	done >"$SCRATCH/contents"
-	grep -qF "/lib/modules/$release/" "$SCRATCH/contents" || problem "$kernel_file does not hold Linux $release"
+	grep -qF "/lib/modules/$release/" "$SCRATCH/contents" || problem "${kernel_files[0]} does not hold Linux $release"
 	check_space
-	refusal=$(rehearse_packages "${files[@]}" 2>&1) || problem "the packages cannot be installed:"$'\n'"    ${refusal//$'\n'/$'\n'    }"
+	refusal=$(rehearse_packages "$perf_file" "${files[@]}" 2>&1) ||
+		problem "the packages cannot be installed:"$'\n'"    ${refusal//$'\n'/$'\n'    }"
 }

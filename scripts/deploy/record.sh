@@ -1,35 +1,30 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# The install record: what the machine was like before, and the step that was last begun.
+# The install record: what the machine was like before, and the step that was last begun. The record
+# of an earlier install waits beside it, for when the later one has been rolled back.
 
 RECORD_FORMAT=1
 STATE=/var/lib/zenpmu
-RECORD=$STATE/install
-# What Kbuild allows. Files are removed by this name, so it must not lead elsewhere.
-RELEASE_PATTERN='^[0-9][A-Za-z0-9._+-]{0,63}$'
+INSTALL_RECORD=$STATE/install
+# Files are removed by this name, so it must not lead elsewhere.
+RELEASE_PATTERN='^[0-9][A-Za-z0-9._+~-]{0,63}$'
 
+# Shared. It is empty if nothing is installed.
 declare -A record=()
 
-# Leaves $record empty if there is none.
-read_record() {
+read_install_record() {
 	local line key
-	[[ -e $RECORD ]] || return 0
+	[[ -e $INSTALL_RECORD ]] || return 0
 	while IFS= read -r line; do
 		[[ ! $line =~ ^([a-z0-9_]+)=(.*)$ ]] || record[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}
-	done <"$RECORD"
+	done <"$INSTALL_RECORD"
 	[[ ${record[format]:-$RECORD_FORMAT} == "$RECORD_FORMAT" ]] ||
-		die "$RECORD has format ${record[format]}, and this zenpmu reads $RECORD_FORMAT" "Use the zenpmu that wrote it."
+		die "$INSTALL_RECORD has format ${record[format]}, and this zenpmu reads $RECORD_FORMAT" "Use the zenpmu that wrote it."
 	for key in format step release kernel_package devel_package old_{image,entry,saved_entry,perf} perf was_pinned; do
-		[[ -v record[$key] ]] || die "$RECORD is damaged: it has no $key"
+		[[ -v record[$key] ]] || die "$INSTALL_RECORD is damaged: it has no $key"
 	done
-	[[ ${record[release]} =~ $RELEASE_PATTERN ]] || die "$RECORD is damaged: '${record[release]}' is no kernel release"
-	name_release "${record[release]}"
-}
-
-name_release() {
-	release=$1
-	image=/boot/vmlinuz-$release
-	initramfs=$(initramfs_of "$release")
+	[[ ${record[release]} =~ $RELEASE_PATTERN ]] || die "$INSTALL_RECORD is damaged: '${record[release]}' is no kernel release"
+	[[ ${record[earlier]:-0} =~ ^[0-9]+$ ]] || die "$INSTALL_RECORD is damaged: '${record[earlier]}' is no number"
 }
 
 # write_whole FILE: after a power cut, FILE is the old one or all of standard input.
@@ -43,10 +38,23 @@ begin_step() {
 	record[format]=$RECORD_FORMAT record[step]=$1
 	for key in "${!record[@]}"; do
 		printf '%s=%s\n' "$key" "${record[$key]}"
-	done | sort | write_whole "$RECORD"
+	done | sort | write_whole "$INSTALL_RECORD"
 }
 
-# kept_perf VERSION: where its package waits for the rollback of a later install.
-kept_perf() {
-	echo "$STATE/zenpmu-perf-$1.$PACKAGE_SUFFIX"
+# Empties $record for a new install.
+push_record() {
+	local number=$((${record[earlier]:-0} + 1))
+	((${#record[@]})) || return 0
+	write_whole "$INSTALL_RECORD.$number" <"$INSTALL_RECORD"
+	record=([earlier]=$number)
+}
+
+pop_record() {
+	rm -f "$INSTALL_RECORD~" "$INSTALL_RECORD.$((${record[earlier]:-0} + 1))"{,\~}
+	if [[ -e $INSTALL_RECORD.${record[earlier]:-} ]]; then
+		mv "$INSTALL_RECORD.${record[earlier]}" "$INSTALL_RECORD"
+	else
+		rm -f "$INSTALL_RECORD"
+		rmdir --ignore-fail-on-non-empty "$STATE"
+	fi
 }

@@ -31,12 +31,14 @@ check_secure_boot() {
 	fi
 }
 
+# sign_image IMAGE
 sign_image() {
 	[[ $SIGN_KEY ]] || return 0
-	sbsign --key "$SIGN_KEY" --cert "$SCRATCH/cert.pem" --output "$SCRATCH/signed" "$image" || die "cannot sign $image"
-	cp "$SCRATCH/signed" "$image"
+	sbsign --key "$SIGN_KEY" --cert "$SCRATCH/cert.pem" --output "$SCRATCH/signed" "$1" || die "cannot sign $1"
+	cp "$SCRATCH/signed" "$1"
 }
 
+# confirm_signature IMAGE
 confirm_signature() {
-	[[ -z $SIGN_CERT ]] || sbverify --cert "$SCRATCH/cert.pem" "$image" >&2 || problem "$image is not signed with $SIGN_CERT"
+	[[ -z $SIGN_CERT ]] || sbverify --cert "$SCRATCH/cert.pem" "$1" >&2 || problem "$1 is not signed with $SIGN_CERT"
 }

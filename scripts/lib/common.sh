@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Messages, scratch space, the cache and logged commands. Every script sources this first.
+# Messages, options and scratch space. Every command sources this first, so no library has to.
 
 set -euo pipefail
 shopt -s inherit_errexit nullglob
@@ -9,17 +9,26 @@ export LC_ALL=C
 unset MAKEFLAGS MAKELEVEL MFLAGS GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE CDPATH
 umask 022
 
-ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-SERIES_VERSION=$(tr -d '\r\n' <"$ROOT/VERSION")
-# Of manifest.json, which the builds write and the installer reads.
-MANIFEST_FORMAT=1
-CACHE=$(realpath -m "${ZENPMU_CACHE:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/zenpmu}")
-BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
-JOBS=${JOBS:-$(nproc)}
+# shellcheck disable=SC2034 # shared
+{
+	ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+	SERIES_VERSION=$(tr -d '\r\n' <"$ROOT/VERSION")
+	# Of manifest.json, which the builds write and the installer reads.
+	MANIFEST_FORMAT=1
+	CACHE=$(realpath -m "${ZENPMU_CACHE:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/zenpmu}")
+	BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
+	JOBS=${JOBS:-$(nproc)}
+	CC=${CC:-gcc}
+	SCRATCH=$(mktemp -d -t zenpmu.XXXXXXXX)
+}
 [[ ${DRY_RUN:-} != 0 ]] || unset DRY_RUN
 
 say() {
 	printf 'zenpmu: %s\n' "$*" >&2
+}
+
+warn() {
+	say "warning: $*"
 }
 
 # die WHAT_FAILED [WHAT_TO_DO...]
@@ -36,6 +45,10 @@ problem() {
 	problems+=("- $*")
 }
 
+problem_count() {
+	echo ${#problems[@]}
+}
+
 stop_on_problems() {
 	((${#problems[@]} == 0)) || die "$1" "${problems[@]}"
 }
@@ -47,6 +60,11 @@ have_programs() {
 		command -v "$program" >/dev/null || problem "$program is not installed"
 	done
 	((${#problems[@]} == before))
+}
+
+require_programs() {
+	local problems=()
+	have_programs "$@" || stop_on_problems "programs are missing; 'make setup' installs them"
 }
 
 exit_handlers=()
@@ -65,7 +83,6 @@ run_exit_handlers() {
 	exit "$status"
 }
 
-SCRATCH=$(mktemp -d -t zenpmu.XXXXXXXX)
 trap run_exit_handlers EXIT
 trap 'exit 129' HUP
 trap 'exit 130' INT
@@ -84,6 +101,43 @@ no_arguments() {
 	exit 0
 }
 
+# read_options 'NAME... NAME:...' ARGUMENT...: --dry-run sets DRY_RUN to 1, and --sign-key=FILE sets
+# SIGN_KEY, whose name has the colon. A switch that is off is empty. What is left goes to $operands.
+read_options() {
+	local name parsed longs=${1,,}
+	for name in $1; do
+		[[ $name == *: || ${!name:-0} == [01] ]] || die "$name= takes 1 or 0"
+		[[ $name == *: || ${!name:-} == 1 ]] || printf -v "$name" ''
+	done
+	if ! parsed=$(getopt -n zenpmu -o h -l "help ${longs//_/-}" -- "${@:2}" 2>"$SCRATCH/getopt"); then
+		usage
+		die "$(sed -E "s/^zenpmu: //; s/unrecognized option '(.*)'/unexpected argument: \1/
+			s/option '(.*)' requires an argument/\1 needs a value/; q" "$SCRATCH/getopt")"
+	fi
+	longs=" $1 "
+	eval "set -- $parsed"
+	while [[ $1 != -- ]]; do
+		name=${1#--} name=${name//-/_} name=${name^^}
+		if [[ $longs == *" $name: "* ]]; then
+			[[ $2 && $2 != --* ]] || die "$1 needs a value"
+			printf -v "$name" %s "$2"
+			shift
+		elif [[ $longs == *" $name "* ]]; then
+			printf -v "$name" 1
+		else
+			no_arguments "$1"
+		fi
+		shift
+	done
+	# shellcheck disable=SC2034 # the result
+	operands=("${@:2}")
+}
+
+# make leaves the ~ of KERNEL=~/linux as it is.
+expand_home() {
+	printf '%s\n' "${1/#\~\//$HOME/}"
+}
+
 # The rows of a table file, without comments and blank lines.
 table_rows() {
 	sed -e 's/\r$//' -e '/^\s*\(#\|$\)/d' "$1"
@@ -97,73 +151,4 @@ short_sum() {
 
 file_sum() {
 	sha256sum <"$1" | cut -d' ' -f1
-}
-
-# content_sums DIR FIND_ARGUMENT...
-content_sums() {
-	(cd "$1" && find "${@:2}" -type f -print0 | sort -z | xargs -0r sha256sum)
-}
-
-# sum_of_files PATH...: changes with the name or content of any file under the project's PATHs.
-sum_of_files() {
-	content_sums "$ROOT" "$@" | short_sum
-}
-
-# Holds DIR by the descriptor $held, waiting for another run that has it.
-hold_cache_dir() {
-	mkdir -p "$1"
-	exec {held}<"$1"
-	flock -n "$held" && return
-	say "waiting for another run to finish with $1"
-	flock -w 14400 "$held" || die "$1 is still in use after four hours"
-}
-
-# cached DIR COMMAND...: unless DIR exists, COMMAND fills it. It gets the directory to fill as
-# its last argument, and DIR appears only when it has succeeded.
-cached() {
-	local dir=$1
-	[[ -d $dir ]] && return
-	(
-		# Not the directory being filled, which is renamed under those who come to wait.
-		hold_cache_dir "${dir%/*}/.locks/${dir##*/}"
-		[[ -d $dir ]] && exit
-		rm -rf "$dir.part"
-		mkdir "$dir.part"
-		"${@:2}" "$dir.part"
-		mv "$dir.part" "$dir"
-	)
-}
-
-# Passes its input on, and says every so often how far it has come.
-show_progress() {
-	local line count=0 next=$((SECONDS + 20))
-	while IFS= read -r line || [[ $line ]]; do
-		printf '%s\n' "$line"
-		count=$((count + 1))
-		if ((SECONDS >= next)); then
-			printf '  [%d steps] %.90s\n' "$count" "$line" >&2
-			next=$((SECONDS + 20))
-		fi
-	done
-}
-
-# A parallel build buries the cause under what followed from it.
-first_error() {
-	grep -m1 -A4 -E '(^|: )(fatal error|error|Error|ERROR):|undefined reference|\*\*\* |No space left|^E: ' "$1" ||
-		tail -n 15 "$1"
-}
-
-# logged WHAT LOG COMMAND...
-logged() {
-	local what=$1 log=$2
-	say "$what"
-	mkdir -p "${log%/*}"
-	"${@:3}" </dev/null 2>&1 | show_progress >"$log" && return
-	first_error "$log" >&2
-	die "failed while $what" "The whole log is $log"
-}
-
-# with_ccache COMPILER: a compiler that already has a launcher is left as the user gave it.
-with_ccache() {
-	if [[ $1 != *' '* ]] && command -v ccache >/dev/null; then echo "ccache $1"; else echo "$1"; fi
 }

@@ -3,6 +3,8 @@
 # Downloads from Debian with an apt state of our own: no root, and the machine's lists stay as
 # they are. apt checks the archive's signature and each file's checksum.
 
+apt_options=()
+
 # The archive from which this machine gets its own suite.
 debian_mirror() {
 	local suite

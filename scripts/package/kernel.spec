@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# scripts/rpm defines krel, kversion, krelease and localversion above, and lists the patches.
+# scripts/rpm defines krel, kversion, krelease, localversion, perf_parts and with_debuginfo above, and lists
+# the patches and what those parts of perf need.
 # With "prebuilt" defined, the files come from that directory and nothing is compiled again.
 
 # Modules are stripped and signed already; rpm's own processing would break the signatures.
@@ -10,6 +11,8 @@
 %global __requires_exclude_from ^/usr/lib/zenpmu/libexec/
 %global __provides_exclude_from ^/usr/lib/zenpmu/
 %undefine _auto_set_build_flags
+# rpm takes only one dash in a version.
+%global uname_r %(echo %{krel} | sed -E 's/-/_/2g; s/\\.+/./g')
 
 Name:		kernel
 Version:	%{kversion}
@@ -19,7 +22,8 @@ License:	GPL-2.0-only
 ExclusiveArch:	x86_64
 Source0:	linux.tar.zst
 Source1:	config
-Source2:	steps
+Source2:	kernel-steps
+Source3:	perf-steps
 #PATCHES
 BuildRequires:	bash bc binutils bison cpio diffutils dwarves findutils flex gcc kmod make openssl
 BuildRequires:	perl-interpreter pkgconfig python3-devel rsync tar xz zstd
@@ -28,7 +32,7 @@ BuildRequires:	elfutils-devel elfutils-libelf-devel libcap-devel libtraceevent-d
 BuildRequires:	numactl-devel openssl-devel slang-devel xz-devel zlib-devel
 AutoReqProv:	no
 Provides:	installonlypkg(kernel)
-Provides:	kernel-uname-r = %{krel}
+Provides:	kernel-uname-r = %{uname_r}
 
 %description
 Linux %{krel}. It installs beside the other kernels.
@@ -37,16 +41,26 @@ Linux %{krel}. It installs beside the other kernels.
 Summary:	What it takes to build modules for Linux %{krel}
 AutoReqProv:	no
 Provides:	installonlypkg(kernel)
-Provides:	kernel-devel-uname-r = %{krel}
+Provides:	kernel-devel-uname-r = %{uname_r}
 
 %description devel
 Headers, makefiles and build tools for external modules and DKMS.
+
+%if %{with_debuginfo}
+%package debuginfo
+Summary:	Debug information for Linux %{krel}
+AutoReqProv:	no
+Provides:	installonlypkg(kernel)
+
+%description debuginfo
+vmlinux and the debug information of the modules, for perf, crash and gdb.
+%endif
 
 %package -n zenpmu-perf
 Summary:	The perf tool with AMD Zen support from zenpmu
 
 %description -n zenpmu-perf
-perf, its shell tests and perf-amd-ibs(1), as zenpmu-perf.
+perf, its scripts, tests and manual, as zenpmu-perf.
 The distribution's perf stays.
 
 %prep
@@ -56,24 +70,31 @@ mkdir objects
 cp %{SOURCE1} objects/.config
 %endif
 
-%global steps CC=gcc JOBS=%{_smp_build_ncpus} LOCALVERSION=%{localversion} bash %{SOURCE2}
+%global kernel_steps CC=gcc JOBS=%{_smp_build_ncpus} OBJECTS=objects LOCALVERSION=%{localversion} bash %{SOURCE2}
+%global perf_steps CC=gcc JOBS=%{_smp_build_ncpus} OBJECTS=perf-objects PERF_PARTS_ON='%{perf_parts}' bash %{SOURCE3}
 
 %build
 %if %{undefined prebuilt}
-OBJECTS=objects %{steps} kernel
-OBJECTS=perf-objects %{steps} perf
+%{kernel_steps} build
+%{perf_steps} build
 %endif
 
 %install
 %if %{undefined prebuilt}
-OBJECTS=objects %{steps} install-kernel %{buildroot}
-OBJECTS=perf-objects %{steps} install-perf %{buildroot}
+%{kernel_steps} install %{buildroot}
+%{perf_steps} install %{buildroot}
 %else
 mkdir -p %{buildroot}
 cp -a %{prebuilt}/kernel/. %{prebuilt}/perf/. %{buildroot}
 %endif
 # A build without the series may have no manual page.
 find %{buildroot}/usr \( -name zenpmu-perf -o -name '*.1zenpmu' \) -printf '/usr/%%P\n' >perf.files
+# kernel-install writes these again and removes them itself. The image in /boot may get a signature.
+(cd %{buildroot} && find boot/* lib/modules/%{krel}/* -prune ! -name build) | sed -E '
+	s,^,/,
+	\,/modules\.(order|builtin|builtin\.modinfo)$,b
+	\,^/boot/vmlinuz|/modules\.,s,^,%%missingok %%verify(not md5 size mtime) ,
+	\,^/boot/,s,^,%%missingok %%verify(not mtime) ,' >kernel.files
 
 # Both helpers get the copy of the image under /lib/modules, which no failure can take away.
 %posttrans
@@ -91,14 +112,17 @@ if command -v kernel-install >/dev/null; then
 	kernel-install remove %{krel}
 fi
 
-%files
-/boot/*-%{krel}
-/lib/modules/%{krel}
-%exclude /lib/modules/%{krel}/build
+%files -f kernel.files
+%dir /lib/modules/%{krel}
 
 %files devel
 /usr/src/kernels/%{krel}
 /lib/modules/%{krel}/build
+
+%if %{with_debuginfo}
+%files debuginfo
+/usr/lib/debug/lib/modules/%{krel}
+%endif
 
 %files -n zenpmu-perf -f perf.files
 /usr/lib/zenpmu

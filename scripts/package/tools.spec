@@ -13,7 +13,7 @@ License:	GPL-2.0-only
 ExclusiveArch:	x86_64
 Source0:	zenpmu-tools.tar.gz
 BuildRequires:	bash binutils gcc make pkgconfig
-BuildRequires:	json-c-devel libzstd-devel ncurses-devel
+BuildRequires:	elfutils-devel libzstd-devel ncurses-devel zlib-devel
 Requires:	jq
 
 %description

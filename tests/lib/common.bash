@@ -15,6 +15,11 @@ zenpmu() {
 	make -s -C "$PROJECT" "$@"
 }
 
+# copy_installed_scripts DIR: no more than zenpmu-tools holds.
+copy_installed_scripts() {
+	"$PROJECT/scripts/package/tools-steps" scripts | env -C "$PROJECT" xargs cp -r --parents -t "$1"
+}
+
 # says REGEX: a line of the last `run` matches.
 says() {
 	grep -qE -- "$1" <<<"${output:-}" || {

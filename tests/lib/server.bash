@@ -1,14 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A server in a scratch root, entered through user and mount namespaces. rpm, dpkg and apt are the
-# real ones. The packages and sysfs are fixtures, and the boot tools are those of ./stand-ins.
+# A server in a scratch root, entered through user and mount namespaces. rpm, dpkg, apt and kmod are
+# the real ones. The packages and sysfs are fixtures, and the boot tools are those of ./stand-ins and
+# ./bls/. BLS_TOOLS= names another directory with a grubby and a 20-grub.install.
 
 OLD=6.6.20-vendor
 NEW=6.6.26-zenpmu.a
 NEWER=6.6.26-zenpmu.b
+UPDATE=6.6.30-vendor
 ARGUMENTS='root=UUID=root ro console=tty0 console=ttyS0,115200'
 STAND_INS=(grub{,2}-{editenv,probe} grubby dracut lsinitrd update-{grub,initramfs} lsinitramfs hook-{rpm,deb}
-	reboot uname df mokutil sbsign sbverify sync findmnt findfs lsblk)
+	reboot uname df mokutil sbsign sbverify sha512hmac xfs_io mountpoint sync findmnt findfs lsblk)
+RAID_CARD=pci:v00001000d000010E2
+NETWORK_CARD=pci:v000015B3d0000101D
 
 # on_server COMMAND...: the host's programs are there, read-only, and nothing else of it.
 on_server() {
@@ -58,6 +62,12 @@ pack_deb() {
 	dpkg-deb --root-owner-group -Zgzip --build "$1" "$4" >/dev/null
 }
 
+# fixture_module FILE DEVICE
+fixture_module() {
+	mkdir -p "${1%/*}"
+	printf '.section .modinfo\n.asciz "alias=%s*"\n' "$2" | as -o "$1"
+}
+
 # fixture_package NAME RELEASE DIRECTORY [NEEDS]
 fixture_package() {
 	local tree modules
@@ -69,9 +79,12 @@ fixture_package() {
 		put "$modules/vmlinuz" "$2 #1 build of $2"
 		install -Dm644 "$modules/vmlinuz" "$tree/boot/vmlinuz-$2"
 		put "$modules/modules.builtin" kernel/fs/xfs/xfs.ko
-		put "$modules/kernel/megaraid_sas.ko.xz"
-		put "$modules/kernel/mlx5-core.ko"
+		fixture_module "$modules/kernel/megaraid_sas.ko" $RAID_CARD
+		xz "$modules/kernel/megaraid_sas.ko"
+		fixture_module "$modules/kernel/mlx5-core.ko" $NETWORK_CARD
+		/sbin/depmod -b "$tree" "$2" 2>/dev/null
 		;;
+	kernel-modules) fixture_module "$modules/kernel/ice.ko" pci:v00008086d0000159B ;;
 	*) put "$tree/opt/$1" "$2" ;;
 	esac
 	mkdir -p "$3"
@@ -92,12 +105,13 @@ fixture_packages() {
 	write_manifest "$1" "$2"
 }
 
-# add_device CLASS/NAME PATH DRIVER
+# add_device CLASS/NAME PATH DRIVER [DEVICE]
 add_device() {
 	mkdir -p "$server/sys"/{class/"${1%/*}","devices/$2/$1","bus/drivers/$3","module/$3"}
 	ln -s "/sys/devices/$2/$1" "$server/sys/class/$1"
 	ln -s "/sys/bus/drivers/$3" "$server/sys/devices/$2/driver"
 	ln -s "/sys/module/$3" "$server/sys/bus/drivers/$3/module"
+	[[ -z ${4:-} ]] || put "$server/sys/devices/$2/modalias" "$4sv00000001"
 	echo "$3 16384 1 - Live 0x0000000000000000" >>"$server/proc/modules"
 }
 
@@ -114,9 +128,9 @@ add_programs() {
 	put "$server/etc/group" root:x:0:
 	cp "$PROJECT/tests/lib/stand-ins" "$server/stand-ins/all"
 	for name in "${STAND_INS[@]}"; do ln -s all "$server/stand-ins/$name"; done
-	# No more than zenpmu-tools holds.
-	(cd "$PROJECT" && cp -r --parents -t "$server/tools" VERSION scripts/{install,promote,rollback,checks,deploy,lib/common.sh})
-	ln -s /stand-ins/all "$server/tools/scripts/verify"
+	cp -r "${BLS_TOOLS:-$PROJECT/tests/lib/bls}" "$server/bls"
+	copy_installed_scripts "$server/tools"
+	ln -sf /stand-ins/all "$server/tools/scripts/verify"
 	for name in install promote rollback; do
 		put "$server/tools/scripts/installed/zenpmu-$name" '#!/bin/sh' "exec /tools/scripts/$name \"\$@\""
 	done
@@ -131,10 +145,11 @@ build_server() {
 	add_programs
 	mkdir -p "$server"/{faults,root,tmp,var/{tmp,log}}
 	put "$server/proc/cpuinfo" $'model name\t: AMD EPYC (fixture)'
-	add_device block/sda2 pci0/raid megaraid_sas
-	add_device net/eth0 pci0/nic mlx5_core
+	add_device block/sda2 pci0/raid megaraid_sas $RAID_CARD
+	add_device net/eth0 pci0/nic mlx5_core $NETWORK_CARD
 	put "$server/sys/devices/pci0/nic/net/eth0/operstate" up
 	fixture_package kernel $OLD "$server/old"
+	fixture_package kernel $UPDATE "$server/update"
 	fixture_packages "$server/packages" $NEW kernel-devel kernel-headers
 	fixture_packages "$server/newer" $NEWER
 	if [[ $format == deb ]]; then
@@ -145,6 +160,7 @@ build_server() {
 		on_server sh -c 'dpkg -i /old/* && reboot'
 	else
 		mkdir -p "$server/boot/loader/entries"
+		put "$server/etc/machine-id" machine
 		put "$server/etc/kernel/cmdline" "$ARGUMENTS"
 		put "$server/boot/grub2/grubenv" '# GRUB Environment Block'
 		# shellcheck disable=SC2016 # GRUB's variable
@@ -164,6 +180,21 @@ use_server() {
 
 installed_packages() {
 	if [[ $format == deb ]]; then on_server dpkg --get-selections; else on_server rpm -qa | sort; fi
+}
+
+# vendor_update: its kernel comes as the package manager brings it.
+vendor_update() {
+	if [[ $format == deb ]]; then on_server sh -c 'dpkg -i /update/*'; else on_server sh -c 'rpm -i --oldpackage /update/*'; fi
+}
+
+# prune RELEASE: as installonly_limit or autoremove does.
+prune() {
+	if [[ $format == deb ]]; then on_server dpkg --purge "linux-image-$1"; else on_server rpm -e "kernel-$1"; fi
+}
+
+# The arguments of the running kernel.
+arguments() {
+	cut -d' ' -f2- "$server/proc/cmdline"
 }
 
 snapshot() {

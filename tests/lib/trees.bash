@@ -33,6 +33,19 @@ fixture_tree() {
 		file && /^[ -]/ { print substr($0, 2) > file }' "$BATS_TEST_TMPDIR"/stock/series/*.patch
 }
 
+# Lets a fixture be configured: its Kconfig takes every setting as it is. Compiling fails.
+fixture_kbuild() {
+	cat >>"$1/Makefile" <<-'EOF'
+		all: ; @false
+		olddefconfig syncconfig: ; @true
+		kernelrelease: ; @echo 6.6.26$$(sed -n 's/^CONFIG_LOCALVERSION="\(.*\)"/\1/p' $(O)/.config)$(LOCALVERSION)
+	EOF
+}
+
+fixture_config() {
+	printf 'CONFIG_%s=y\n' X86_64 PERF_EVENTS CPU_SUP_AMD PERF_EVENTS_AMD_UNCORE >"$1"
+}
+
 put_under_git() {
 	git -C "$1" init -q
 	git -C "$1" add -Af

@@ -8,14 +8,13 @@ install_verifier() {
 	verify=$top/installed/scripts/verify rate=$top/perf_event_max_sample_rate
 	json=out/zenpmu-report.json markdown=out/zenpmu-report.md
 	mkdir -p "$top"/{installed,pmus/cpu/events,home,tmp,work}
-	(cd "$PROJECT" && cp -r --parents -t "$top/installed" VERSION scripts/{verify,checks,lib/common.sh} \
-		arch/x86/events/amd/zen/models.h)
+	copy_installed_scripts "$top/installed"
 	echo event=0x120,umask=0x01 >"$top/pmus/cpu/events/ref-cycles"
 	echo 100000 >"$rate"
 	printf '%s\t: %s\n' vendor_id AuthenticAMD 'cpu family' 25 model 17 'model name' 'Stand-in | Zen' stepping 1 \
 		flags hypervisor >"$top/cpuinfo"
 	sed -i "s,/proc/cpuinfo,$top/cpuinfo,; s,^PMUS=.*,PMUS=$top/pmus,; s,^SAMPLE_RATE=.*,SAMPLE_RATE=$rate,
-		s,/proc/sys/kernel/perf_event_paranoid,$top/paranoid,; s,^GRACE_S=.*,GRACE_S=1," "$top"/installed/scripts/checks/*.sh
+		s,/proc/sys/kernel/perf_event_paranoid,$top/paranoid,; s,^GRACE_S=.*,GRACE_S=1," "$top"/installed/scripts/verifier/*.sh
 	echo 2 >"$top/paranoid"
 	stand_in_programs
 	unset PERF TAP REPORT WORKLOAD WORKLOAD_SECONDS XDG_CACHE_HOME ZENPMU_CACHE

@@ -88,14 +88,14 @@ setup() {
 	[[ $(snapshot "$tree") == "$before" ]]
 }
 
-@test "revert refuses to drop a commit of ours that was amended" {
+@test "revert keeps what was amended into a commit of ours" {
 	put_under_git "$tree"
 	zenpmu apply KERNEL="$tree"
 	echo mine >>"$tree/Kbuild"
 	git -C "$tree" commit -qa --amend --no-edit
-	run ! zenpmu revert KERNEL="$tree"
-	says 'was amended.*Kbuild'
+	zenpmu revert KERNEL="$tree"
 	grep -q mine "$tree/Kbuild"
+	[[ ! -e $tree/$AMD/zen && -z $(git -C "$tree" status --porcelain) ]]
 }
 
 @test "revert keeps later commits, also in a hooked file, and apply works after it" {
@@ -127,6 +127,7 @@ newer_series_replaces_older() {
 	local before
 	before=$(git_snapshot "$tree")
 	zenpmu apply KERNEL="$tree"
+	zenpmu release
 	echo 9.9.9 >"$PROJECT/VERSION"
 	echo '/* newer */' >>"$PROJECT/$AMD/zen/event-map.c"
 	sed -i '/^Adds: .*event-map.h/d' "$PROJECT/patches/core/event-map.patch"
@@ -181,6 +182,30 @@ newer_series_replaces_older() {
 	git -C "$tree" config user.useConfigOnly true
 	zenpmu apply KERNEL="$tree"
 	[[ $(git -C "$tree" log -1 --format=%cn) == zenpmu ]]
+}
+
+@test "the user is the author, and signs off with SIGNOFF=1" {
+	put_under_git "$tree"
+	zenpmu apply KERNEL="$tree" SIGNOFF=1
+	[[ $(git -C "$tree" log -2 --format='%an %(trailers:key=Signed-off-by)' | sort -u | grep .) == 'Tester Signed-off-by: Tester <tester@example.invalid>' ]]
+}
+
+@test "a probe that fails to run is an error, not a no" {
+	before=$(snapshot "$tree")
+	stand_in grep <<<"[[ \$* != *REF_CPU_CYCLES* ]] || exit 2; exec $(command -v grep) \"\$@\""
+	run ! zenpmu apply KERNEL="$tree"
+	says 'the probe \w+ failed to run'
+	[[ $(snapshot "$tree") == "$before" ]]
+}
+
+@test "status gives JSON, in which a path stays text, also for a conflict" {
+	odd=$tree\"\\
+	mv "$tree" "$odd"
+	zenpmu status KERNEL="$odd" FORMAT=json |
+		jq -e --arg tree "$odd" '.format == 1 and .tree == $tree and .features["event-map"] == "missing" and (.up_to_date | not)'
+	sed -i 's/num_possible_cpus/vendor_cpus/' "$odd/$AMD/core.c"
+	run ! --separate-stderr zenpmu status KERNEL="$odd" FORMAT=json
+	jq -e '.features["event-map"] == "conflicting" and (.conflicts[0] | contains("does not fit"))' <<<"$output"
 }
 
 @test "what is not a supported kernel tree is refused with the cause" {

@@ -11,7 +11,7 @@ setup() {
 # fill COMMAND: it gets the directory to fill as $0.
 fill() {
 	# shellcheck disable=SC2016 # for the inner shell
-	bash -c '. "$0"; cached "$PWD/entry" sh -c "$1"' "$PROJECT/scripts/lib/common.sh" "$1"
+	bash -c '. "$0/common.sh"; . "$0/cache.sh"; cached "$PWD/entry" sh -c "$1"' "$PROJECT/scripts/lib" "$1"
 }
 
 @test "a failed attempt leaves no entry, and nothing in the next one" {
@@ -25,7 +25,7 @@ fill() {
 	# The other run does all its work once this one has made its first directory.
 	stand_in mkdir <<-END
 		$(command -v mkdir) "\$@"
-		[ -e raced ] || { touch raced; bash -c '. "\$0"; cached "\$PWD/entry" sh -c "touch \\\$0/first"' "$PROJECT/scripts/lib/common.sh"; }
+		[ -e raced ] || { touch raced; bash -c '. "\$0/common.sh"; . "\$0/cache.sh"; cached "\$PWD/entry" sh -c "touch \\\$0/first"' "$PROJECT/scripts/lib"; }
 	END
 	run -0 fill "touch \$0/second"
 	[[ $(ls entry) == first ]]

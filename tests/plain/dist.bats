@@ -19,7 +19,7 @@ setup() {
 	says 'untracked files do not'
 	mkdir 'some where'
 	tar -xf "$tarball" -C 'some where'
-	zenpmu export KERNEL=
+	GIT_AUTHOR_NAME='' zenpmu export KERNEL=
 	diff -r "$BUILD/series" "some where/$name/series"
 	diff -r -x .git -x series -x private.pem "$PROJECT" "some where/$name"
 	[[ ! -e "some where/$name/private.pem" ]]

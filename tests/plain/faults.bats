@@ -59,7 +59,7 @@ plant() {
 }
 
 @test "a setup that fails on what the emulator says of a kernel warning is a catch" {
-	message=$(grep -o '"[^"]*reported trouble"' scripts/lib/machine.sh)
+	message=$(grep -o '"[^"]*reported trouble"' scripts/lib/vm/machine.sh)
 	test_file booted true ". ./program; ((sum == 4)) || { echo $message >&2; false; }"
 	run -0 plant 'minus program plain/booted s/+/-/'
 	says "^caught +minus +plain/booted: the guest's kernel warned"

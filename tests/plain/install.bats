@@ -131,9 +131,9 @@ whole_story() {
 
 @test "places on one file system need their room together" {
 	use_server deb
-	fault free '/boot 4110 /boot' '/lib/modules 4115 /' '/usr 4115 /'
+	fault free '/boot 4110 /boot' '/lib/modules 4147 /' '/usr 4147 /'
 	on_server zenpmu-install --dry-run /packages
-	fault free '/boot 4115 /' '/lib/modules 4115 /' '/usr 4115 /'
+	fault free '/boot 4147 /' '/lib/modules 4147 /' '/usr 4147 /'
 	refuses
 	says '^  - / has 4 MiB free'
 }
@@ -215,7 +215,7 @@ whole_story() {
 
 @test "an entry without the running root= or console= undoes the install" {
 	use_server rpm
-	put "$server/etc/kernel/cmdline" 'root=UUID=other ro console=tty0'
+	sed -i 's/^options .*/options root=UUID=other ro console=tty0/' "$server"/boot/loader/entries/*
 	undoes_itself
 	says 'has root=UUID=root and the new entry does not'
 	says 'has console=ttyS0,115200 and the new entry does not'
@@ -223,7 +223,7 @@ whole_story() {
 
 @test "root= may name the same device in another way, and an own panic= survives the trial" {
 	use_server rpm
-	put "$server/etc/kernel/cmdline" "${ARGUMENTS/UUID=root//dev/sda2} panic=60"
+	sed -i 's,UUID=root,/dev/sda2,; /^options/s/$/ panic=60/' "$server"/boot/loader/entries/*
 	on_server sh -c 'zenpmu-install --reboot /packages && zenpmu-promote && reboot'
 	grep -q '115200 panic=60$' "$server/proc/cmdline"
 }
@@ -351,7 +351,7 @@ verdicts() {
 		on_server zenpmu-promote
 		on_server zenpmu-install /newer
 		grep -qx "$NEWER" "$server/opt/zenpmu-perf"
-		on_server sh -c 'zenpmu-rollback && zenpmu-rollback'
+		on_server zenpmu-rollback
 		grep -qx "$NEW" "$server/opt/zenpmu-perf"
 		boots_into "$NEW"
 	done

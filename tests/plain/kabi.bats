@@ -21,10 +21,11 @@ compare() {
 stand_in_kbuild() {
 	export ZENPMU_CACHE=$PWD/cache KERNEL=$PWD/linux CONFIG=guest
 	fixture_tree "$KERNEL"
+	fixture_kbuild "$KERNEL"
 	stand_in df <<<'echo; echo disk 0 0 1000000000'
 	cat >>"$KERNEL/Makefile" <<EOF
-tinyconfig olddefconfig:
-	echo CONFIG_X86_64=y >>\$(O)/.config
+tinyconfig:
+	printf 'CONFIG_%s=y\\n' X86_64 PERF_EVENTS CPU_SUP_AMD PERF_EVENTS_AMD_UNCORE >\$(O)/.config
 modpost:
 	grep -qx CONFIG_MODVERSIONS=y \$(O)/.config
 	printf '0x%.8s\tone\tvmlinux\tEXPORT_SYMBOL\t\n' "\$\$(sha256sum <$1)" >\$(O)/Module.symvers

@@ -272,7 +272,7 @@ completes() {
 }
 
 @test "bash completes commands, options, formats and the command to run" {
-	# shellcheck source=tools/zenpmu/completion.bash
+	# shellcheck source=/dev/null
 	. "$PROJECT/tools/zenpmu/completion.bash"
 	[[ $(completes st) == stat && $(completes top --i) == --interval ]]
 	[[ $(completes stat -I 10 -f p) == prometheus && $(completes stat --format = j) == json ]]

@@ -6,10 +6,11 @@ load ../lib/common
 load ../lib/trees
 
 setup() {
-	export ZENPMU_CACHE=$BATS_TEST_TMPDIR/cache KERNEL=$BATS_TEST_TMPDIR/linux
+	export ZENPMU_CACHE=$BATS_TEST_TMPDIR/cache KERNEL=$BATS_TEST_TMPDIR/linux PERF_BUILD=lean
 	config=$BATS_TEST_TMPDIR/config
 	fixture_tree "$KERNEL"
-	printf 'CONFIG_%s=y\n' X86_64 PERF_EVENTS CPU_SUP_AMD >"$config"
+	fixture_kbuild "$KERNEL"
+	fixture_config "$config"
 	free_gib 100
 }
 
@@ -22,23 +23,55 @@ planned_release() {
 	zenpmu rpm CONFIG="$1" DRY_RUN=1 2>&1 | grep -oE '6\.6\.26-zenpmu\S+'
 }
 
-@test "every trap is reported in one run, and nothing is built" {
-	printf '%s\n' 'CONFIG_SYSTEM_TRUSTED_KEYS="certs/rhel.pem"' 'CONFIG_MODULE_SIG_KEY="/no/key.pem"' \
-		CONFIG_DEBUG_INFO=y CONFIG_DEBUG_INFO_BTF=y >>"$config"
+# without PROGRAM...
+without() {
 	mkdir "$BATS_TEST_TMPDIR/few"
 	ln -s /usr/bin/* "$BATS_TEST_TMPDIR/few"
-	rm "$BATS_TEST_TMPDIR"/few/{pahole,flex,rpmbuild}
+	(cd "$BATS_TEST_TMPDIR/few" && rm -f "$@" && ln -s /usr/sbin/depmod .)
 	export PATH=$BATS_TEST_TMPDIR/few
-	free_gib 20
+}
+
+@test "all that the machine lacks is reported in one run, and nothing is built" {
+	without flex rpmbuild
+	free_gib 2
 	run ! zenpmu rpm CONFIG="$config" CC=no-such-cc NO_JEVENTS=1
 	says 'packages are missing: flex rpm '
-	says 'SYSTEM_TRUSTED_KEYS names certs/rhel.pem'
-	says 'MODULE_SIG_KEY names /no/key.pem'
-	says 'DEBUG_INFO_BTF needs the program pahole'
-	says '20 GiB free and this build needs 35'
+	says '2 GiB free and this build needs 4'
 	says "compiler 'no-such-cc' does not run"
 	says NO_JEVENTS
 	[[ ! -e $ZENPMU_CACHE/work ]]
+}
+
+@test "every trap in the config is reported in one run, and nothing is compiled" {
+	printf '%s\n' 'CONFIG_SYSTEM_TRUSTED_KEYS="certs/rhel.pem"' 'CONFIG_MODULE_SIG_KEY="/no/key.pem"' \
+		CONFIG_DEBUG_INFO=y CONFIG_KERNEL_LZ4=y '# CONFIG_CPU_SUP_AMD is not set' 'CONFIG_LOCALVERSION="-my site"' >>"$config"
+	without lz4
+	free_gib 20
+	run ! zenpmu rpm CONFIG="$config"
+	says 'SYSTEM_TRUSTED_KEYS names certs/rhel.pem'
+	says 'MODULE_SIG_KEY names /no/key.pem'
+	says 'KERNEL_LZ4 needs the program lz4'
+	says 'does not set CONFIG_CPU_SUP_AMD'
+	says "would be called '6.6.26-my site"
+	says '20 GiB free and this build needs 35'
+	never_says compiling
+}
+
+@test "the dry run says what perf will lack, and which package gives it" {
+	without clang
+	PERF_BUILD='' run -0 zenpmu rpm CONFIG="$config" DRY_RUN=1
+	says 'perf will lack BPF.* That takes clang'
+}
+
+@test "the dry run warns of a downgrade, and of a tree that swaps in other drivers" {
+	stand_in uname <<<'echo 6.6.26-1.oc9.x86_64'
+	run -0 zenpmu rpm CONFIG="$config" DRY_RUN=1
+	never_says warning
+	stand_in uname <<<'echo 6.6.119-47.oc9.x86_64'
+	install -D /dev/null "$KERNEL/drivers/thirdparty/copy-drivers.sh"
+	run -0 zenpmu rpm CONFIG="$config" DRY_RUN=1
+	says 'older than the running 6.6.119.*stable fixes of 6.6.27 to 6.6.119'
+	says "swaps in third-party drivers.*'make dist-rpm'"
 }
 
 @test "the signing key that Kbuild generates, and a certificate that exists, are no traps" {
@@ -71,6 +104,8 @@ planned_release() {
 	expect=$(planned_release "$config")
 	zenpmu apply
 	[[ $(planned_release "$config") == "$expect" ]]
+	put_under_git "$KERNEL"
+	[[ $(planned_release "$config") == "$expect" ]]
 }
 
 @test "a config that cannot serve is refused with the cause" {
@@ -87,7 +122,6 @@ planned_release() {
 	sed -i '/CPU_SUP_AMD/c # CONFIG_SMP\xc2\xa0is not set' "$config"
 	run ! zenpmu rpm CONFIG="$config"
 	says 'not a valid setting: # CONFIG_SMP'
-	says 'does not set CONFIG_CPU_SUP_AMD'
 }
 
 @test "with KERNEL and no CONFIG, the running kernel's config is used" {
@@ -133,7 +167,7 @@ planned_release() {
 }
 
 @test "a disk boots in a checkout that has no build directory yet (stand-in emulator)" {
-	echo 'build_qemu() { qemu=/stand-in/qemu; }' >>"$PROJECT/scripts/lib/qemu.sh"
+	echo 'build_qemu() { echo /stand-in/qemu; }' >>"$PROJECT/scripts/lib/vm/qemu.sh"
 	touch "$BATS_TEST_TMPDIR/disk"
 	BUILD=$BATS_TEST_TMPDIR/none DISK=$BATS_TEST_TMPDIR/disk DRY_RUN=1 run -0 "$PROJECT/scripts/vm"
 	says '^/stand-in/qemu .*id=disk'

@@ -7,15 +7,31 @@ load ../lib/trees
 
 setup() {
 	export ZENPMU_CACHE=$BATS_TEST_TMPDIR/cache KERNEL=$BATS_TEST_TMPDIR/linux CONFIG=$BATS_TEST_TMPDIR/config
+	export PERF_BUILD=lean
 	fixture_tree "$KERNEL"
-	printf 'CONFIG_%s=y\n' X86_64 PERF_EVENTS CPU_SUP_AMD >"$CONFIG"
+	fixture_kbuild "$KERNEL"
+	fixture_config "$CONFIG"
+	fixture_steps
 	stand_in df <<<'echo; echo disk 0 0 104857600'
 }
 
-# A fixture cannot be compiled, so the build ends after the copying and the packing.
+# Stand-ins for the compiling. rpmbuild and dpkg-deb are the real ones.
+fixture_steps() {
+	cat >"$PROJECT/scripts/package/perf-steps" <<-'EOF'
+		#!/bin/bash
+		install -D /bin/true "$2/usr/lib/zenpmu/bin/perf"
+		install -D /dev/null "$2/usr/bin/zenpmu-perf"
+	EOF
+	cat >>"$KERNEL/Makefile" <<-'EOF'
+		.DEFAULT_GOAL := image
+		image: files ; @$(MAKE) -s kernelrelease >$(O)/include/config/kernel.release
+		files: dirs ; @touch $(O)/arch/x86/boot/bzImage $(O)/System.map $(O)/vmlinux arch/x86/Makefile
+		dirs: ; @mkdir -p $(O)/include/config $(O)/arch/x86/boot include arch/x86/include && install -D /bin/true scripts/tool
+	EOF
+}
+
 stage() {
-	run ! zenpmu rpm
-	says 'failed while configuring'
+	zenpmu rpm
 }
 
 list_newest_archive() {
@@ -47,4 +63,14 @@ list_newest_archive() {
 		says '^linux/certs/odd1.pem$'
 		[[ $output != *"${key##*/}"* ]]
 	done
+}
+
+@test "any legal release makes RPMs and debs, and debug information a package of its own" {
+	printf '%s\n' 'CONFIG_LOCALVERSION="-Site_a-1~rc+x..y"' CONFIG_DEBUG_INFO=y >>"$CONFIG"
+	zenpmu rpm deb
+	release=$(jq -r .release "$BUILD/packages/manifest.json")
+	[[ $release == 6.6.26-Site_a-1~rc+x..y-zenpmu* ]]
+	rpm -qlp "$BUILD"/packages/kernel-6*.x86_64.rpm | grep -xF "/boot/vmlinuz-$release"
+	rpm -qlp "$BUILD"/packages/kernel-debuginfo-*.rpm | grep -xF "/usr/lib/debug/lib/modules/$release/vmlinux"
+	dpkg-deb -c "$BUILD"/packages/linux-image-*-dbg_*.deb | grep -F "/usr/lib/debug/lib/modules/$release/vmlinux"
 }

@@ -7,7 +7,7 @@ load ../lib/common
 # As a command's output goes into a report.
 masked() {
 	cat >"$BATS_TEST_TMPDIR/output"
-	ROOT=$PROJECT SCRATCH=$BATS_TEST_TMPDIR LC_ALL=C bash -c '. "$ROOT/scripts/checks/transcript.sh"
+	ROOT=$PROJECT SCRATCH=$BATS_TEST_TMPDIR LC_ALL=C bash -c '. "$ROOT/scripts/verifier/transcript.sh"
 		excerpt "$SCRATCH/output" 10000 | append out && cut -c5- "$TRANSCRIPT" && rm "$TRANSCRIPT"'
 }
 

@@ -38,7 +38,7 @@ setup() {
 }
 
 @test "a report knows each way to write zenpmu=off that the kernel takes" {
-	sed -i "s,/proc/cmdline,$PWD/cmdline," ../installed/scripts/checks/machine.sh
+	sed -i "s,/proc/cmdline,$PWD/cmdline," ../installed/scripts/verifier/machine.sh
 	for setting in zenpmu={off,OFF,no,N,false,0}:true {zenpmu=on,zenpmu=1,other.zenpmu=off,'zenpmu=off zenpmu=on'}:false; do
 		echo "ro ${setting%:*} quiet" >cmdline
 		run -77 "$verify" --report out A4

@@ -66,8 +66,9 @@ needs_stock_tree() {
 	done
 	zenpmu revert KERNEL="$tree-am"
 	[[ $(git -C "$tree-am" rev-list --count HEAD) == 1 ]]
-	run ! zenpmu revert KERNEL="$tree-patch"
-	says 'git apply -R'
+	zenpmu revert KERNEL="$tree-patch"
+	run -0 zenpmu status KERNEL="$tree-patch"
+	never_says ' (applied|outdated) '
 }
 
 @test "the exported series passes checkpatch" {

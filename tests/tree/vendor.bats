@@ -114,9 +114,9 @@ applies_keeping_vendor_lines_and_reverts() {
 }
 
 @test "a tree that is cut down for the matrix has every file that a probe asks for" {
-	KERNEL=$tree bash -x "$PROJECT/scripts/status" 2>&1 | sed -n 's/^+* find_unpatched //p' | sort -u >"$tree.asked"
+	KERNEL=$tree BASH_XTRACEFD=9 bash -x "$PROJECT/scripts/status" 9>&1 >/dev/null | sed -n 's/^+* find_unpatched \(\S*\) .*/\1/p' | sort -u >"$tree.asked"
 	grep -qx "$AMD/lbr.c" "$tree.asked"
-	bash -c '. "$0/scripts/lib/common.sh" && . "$0/scripts/lib/series.sh" && consulted_paths' "$PROJECT" |
+	bash -c '. "$0/scripts/lib/common.sh" && . "$0/scripts/lib/series/probes.sh" && load_series && consulted_paths' "$PROJECT" |
 		sed 's,.*,^&(/|$),' >"$tree.consulted"
 	run -1 grep -vEf "$tree.consulted" "$tree.asked"
 }

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What the commands say about a tree and its plan.
+
+. "$ROOT/scripts/lib/series/plan.sh"
+. "$ROOT/scripts/lib/series/probes.sh"
+. "$ROOT/scripts/lib/series/series.sh"
+. "$ROOT/scripts/lib/series/state.sh"
+. "$ROOT/scripts/lib/series/tree.sh"
+
+# Prints the feature, its state and its title, between tabs.
+feature_rows() {
+	local name
+	for name in "${patches[@]}"; do
+		[[ ${feature_of[$name]} == - ]] ||
+			printf '%s\t%s\t%s\n' "${feature_of[$name]}" "${state[$name]:-left out}" "${subject_of[$name]#*: }"
+	done
+}
+
+print_features() {
+	feature_rows | awk -F'\t' '{ printf "%-14s %-18s %s\n", $1, $2, $3 }'
+}
+
+edited_files() {
+	printf '%s\n' "${!is_edited[@]}" | sed '/^$/d' | sort
+}
+
+# Patches that are in the tree, and that it no longer gets.
+leftover_patches() {
+	local name
+	owners_of_paths | cut -d' ' -f2 | sort -u | while read -r name; do
+		[[ -v chosen_parts[$name] ]] || echo "$name"
+	done
+}
+
+replaced_files() {
+	local kind path
+	printf '%s\n' "${chosen_parts[@]}" | sort | while read -r kind path _; do
+		[[ $kind != Replaces || ! -f $PLAN/base/$path ]] || echo "$path"
+	done
+}
+
+# Prints "FEATURE SUM" where the code that a feature bypasses is new to us.
+unreviewed_features() {
+	local name feature sum
+	for name in "${chosen[@]}"; do
+		feature=${feature_of[$name]}
+		declare -F "bypassed_${feature//-/_}" >/dev/null || continue
+		sum=$("bypassed_${feature//-/_}" | short_sum)
+		grep -qE "^$feature\s+$sum\s" "$ROOT/patches/reviewed" || echo "$feature $sum"
+	done
+}
+
+# Prints the release that has the fix, or "-", and its subject.
+lacking_fixes() {
+	local check release subject
+	while read -r check release subject; do
+		probe "$check" || printf '%s\t%s\n' "$release" "$subject"
+	done < <(table_rows "$ROOT/patches/fixes")
+}
+
+# section HEADING: with the lines on standard input, if there are any.
+section() {
+	heading=$1 awk 'NR == 1 { print "\n" ENVIRON["heading"] } { print "  " $0 }'
+}
+
+# 'git apply' and patch leave the series in the files alone.
+warn_if_uncommitted() {
+	is_git_tree || return 0
+	printf '%s\n' "${!found_patch[@]}" | sed '/^$/d' | uncommitted_edits >"$SCRATCH/edits"
+	[[ ! -s $SCRATCH/edits ]] ||
+		say "files of the series are not committed: packaging that archives a commit, as dist-rpm does, leaves them out"
+}

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Runs a check and reports its verdict, as a table or as TAP.
+
+. "$ROOT/scripts/verifier/command.sh"
+. "$ROOT/scripts/verifier/machine.sh"
+. "$ROOT/scripts/verifier/transcript.sh"
+
+EXIT_ALL_SKIPPED=77
+
+checking=''
+declare -A title
+declare -A total=([pass]=0 [fail]=0 [skip]=0)
+
+# define_check ID TITLE, for the function check_ID.
+define_check() {
+	title[$1]=$2
+}
+
+defined_checks() {
+	printf '%s\n' "${!title[@]}" | sort -V
+}
+
+is_check() {
+	[[ $1 && ${title[$1]:-} ]]
+}
+
+report_machine() {
+	[[ -z ${TAP:-} ]] || printf 'TAP version 13\n1..%d\n' "$1"
+	describe_machine | sed "s/^/${TAP:+# }/"
+	[[ ${TAP:-} ]] || echo
+}
+
+enter_check() {
+	# A signal to the process group comes twice, and the second must not cut the cleanup short.
+	trap 'trap "" INT TERM HUP; exit 1' INT TERM HUP
+	trap stop_command EXIT
+	cd "$SCRATCH" || exit
+	"check_$1"
+}
+
+# At exit. The check must be gone before its files are removed and the sample rate is restored.
+stop_check() {
+	local deadline=$((SECONDS + 60))
+	[[ $checking ]] && kill $! 2>/dev/null || return 0
+	while kill -0 $! 2>/dev/null && ((SECONDS < deadline)); do sleep 0.05; done
+}
+
+run_check() {
+	local result detail
+	echo 'fail the check itself broke off' >"$SCRATCH/verdict"
+	transcribe id "$1" title "${title[$1]}"
+	checking=1
+	# In the background, since under "||" bash would ignore errors inside the check.
+	enter_check "$1" &
+	wait $! || true
+	checking=''
+	read -r result detail <"$SCRATCH/verdict"
+	transcribe result "$result" detail "$detail"
+	total[$result]=$((total[$result] + 1))
+	if [[ -z ${TAP:-} ]]; then
+		printf '%-4s %-5s %-22s %s\n' "$1" "${result^^}" "${title[$1]}" "$detail"
+		return
+	fi
+	set -- "$((total[pass] + total[fail] + total[skip])) - $1 ${title[$1]}"
+	case $result in
+	pass) printf 'ok %s\n# %s\n' "$1" "$detail" ;;
+	fail) printf 'not ok %s\n# %s\n' "$1" "$detail" ;;
+	skip) printf 'ok %s # SKIP %s\n' "$1" "$detail" ;;
+	esac
+}
+
+report_totals() {
+	[[ ${TAP:-} ]] || echo
+	echo "${TAP:+# }${total[pass]} passed, ${total[fail]} failed, ${total[skip]} skipped ($platform)"
+	((total[fail] == 0)) || exit 1
+	((total[pass])) && return
+	echo "${TAP:+# }Nothing was verified: every check was skipped."
+	exit $EXIT_ALL_SKIPPED
+}
