@@ -35,12 +35,16 @@ answer() {
 	elif [[ $2 == *' record '* && $2 != *' -o '* && -e perf.data ]]; then
 		print_attributes
 	elif [[ $2 == *'perf list '* ]]; then
-		awk '{ print "list", $0 }' out
+		# 6.6 says this on its standard output, if the kernel has no tracing.
+		sed 's/Error: failed to open tracing.*//; s/^/list /' out
 	fi
 }
 
 probe_answers() {
 	local command whose
+	# Collecting build ids takes most of a recording's time.
+	printf '[record]\nbuild-id = skip\n' >/etc/perfconfig
+	export PERF_CONFIG=/etc/perfconfig
 	mkdir -p /sys/fs/cgroup
 	mount -t cgroup -o perf_event none /sys/fs/cgroup
 	mkdir /sys/fs/cgroup/{system,user}.slice

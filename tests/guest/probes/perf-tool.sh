@@ -34,3 +34,19 @@ probe_user_records() {
 
 probe_low_ldlat() { perf mem record --ldlat 50 true; }
 probe_tests_as_user() { as_user perf test 'AMD IBS'; }
+
+# For a full perf. Python is the host's, from /host/python.tar.
+probe_bpf_counters() {
+	mount -t bpf none /sys/fs/bpf
+	perf stat -x, --bpf-counters -e ref-cycles ibs-workload spin 20000000 2>&1 | awk -F, '$3 ~ /^ref-cycles/ { print "bpf", $1; next } 1'
+	perf stat -x, -e ref-cycles ibs-workload spin 20000000 2>&1 | awk -F, '$3 ~ /^ref-cycles/ { print "plain", $1 }'
+}
+
+probe_python_script() {
+	tar -xf /host/python.tar -C /
+	printf '%s\n' 'events = []' 'def process_event(sample): events.append(sample["ev_name"])' \
+		'def trace_end(): print("python", sum("ibs_op" in name for name in events))' >/tmp/count.py
+	perf record -q -o /tmp/perf.data -e ibs_op/cnt_ctl=1/ -c 20000 ibs-workload spin 2000000 >/dev/null
+	perf script -i /tmp/perf.data -s /tmp/count.py
+	echo "plain $(perf script -i /tmp/perf.data -F ip | wc -l)"
+}
