@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The README's steps on an emulated RPM host, with the real systemd, dracut, kernel-install, dnf, GRUB
+# and XFS. grubby, 20-grub.install and GRUB's blscfg are stand-ins.
+# shellcheck disable=SC2016 # commands for the guest's shell
+
+load ../lib/common
+load ../lib/guest
+load ../lib/host
+
+setup_file() {
+	prepare_host rpm
+}
+
+@test "dnf installs the tools, the stock kernel fails verification, and the new one installs cleanly" {
+	run -0 on_host 'dnf -qy --releasever=9 install /host/zenpmu-tools-*.x86_64.rpm
+		snapshot >before
+		zenpmu-install /host
+		rpm -V kernel zenpmu-perf zenpmu-tools && echo rpm verifies
+		zenpmu-verify A2 || true'
+	says "^running $OLD"
+	says "the next boot takes Linux $NEW; the default is still /boot/vmlinuz-$OLD"
+	says '^rpm verifies'
+	says '^A2 +FAIL .*unpatched kernel'
+	keep_disk armed
+}
+
+@test "after the reboot ref-cycles counts, the IBS self-tests pass, and the whole verifier promotes it" {
+	run -0 on_host 'zenpmu-perf stat -x, -e ref-cycles sleep 1
+		zenpmu-perf test "AMD IBS"
+		zenpmu-promote'
+	says "^running $NEW with .* iommu=pt panic=10 .*rd.timeout=300$"
+	says '^[1-9][0-9]{4,},,ref-cycles'
+	says 'AMD IBS.*: Ok'
+	never_says 'FAIL'
+	says '^A11 +PASS'
+	says "Linux $NEW is the default"
+}
+
+@test "the promoted kernel boots by default, and rollback leaves the machine as it was, without a warning" {
+	run -0 on_host '[[ $(uname -r) == *-stock* ]] || exec zenpmu-rollback --reboot
+		zenpmu-rollback
+		snapshot | diff before -'
+	says "^running $NEW with .* iommu=pt$"
+	says "^running $OLD"
+	says "Linux $NEW is removed"
+	never_says warning
+}
+
+@test "a kernel that panics comes back on the old one by itself" {
+	cp --sparse=always "$DISK.armed" "$DISK.panics"
+	touch "$BATS_TEST_TMPDIR/panic-$NEW"
+	FILES=$BATS_TEST_TMPDIR/panic-$NEW DISK=$DISK.panics run -125 on_host 'zenpmu-promote || true'
+	grep -aq 'Rebooting in 10 seconds' "$BUILD/console.log"
+	never_says "^running $NEW"
+	says "Linux $OLD is running, not $NEW"
+}
+
+@test "a kernel that finds no root disk comes back on the old one by itself" {
+	local place
+	# Only the trial's entry has both. One digit of the UUID changes, in place.
+	while read -r place; do
+		printf 6 | dd of="$DISK.armed" bs=1 seek=$((place + 10)) conv=notrunc status=none
+	done < <(head -c 321M "$DISK.armed" | LC_ALL=C grep -aob 'root=UUID=5e1f.* rd.timeout=300' | cut -d: -f1)
+	DISK=$DISK.armed run -0 on_host 'zenpmu-promote || true'
+	grep -aq "Linux version $NEW\|root=UUID=6e1f\|6e1f0000" "$BUILD/console.log"
+	never_says "^running $NEW"
+	says "Linux $OLD is running, not $NEW"
+}

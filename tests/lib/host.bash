@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# An emulated host of ./make-host. Each test boots its disk as the one before left it.
+
+# prepare_host rpm|debian, for setup_file: it runs $OLD, and gets the packages of $NEW in /host.
+prepare_host() {
+	local format=${1/ian/} stock=$BATS_FILE_TMPDIR/stock
+	export DISK=$BATS_FILE_TMPDIR/disk CPU=zen5 NODE_MIB=1536 TIMEOUT=2400 FILES OLD NEW
+	SERIES=off BUILD=$stock zenpmu "$format" CONFIG=guest-server
+	zenpmu "$format" CONFIG=guest-server
+	"$PROJECT/tests/lib/make-host" "$1" "$stock/packages" "$DISK"
+	OLD=$(jq -r .release "$stock/packages/manifest.json") NEW=$(jq -r .release "$BUILD/packages/manifest.json")
+	FILES=$(find "$BUILD/packages" -type f ! -name '*.src.rpm' ! -name '*-devel-*' ! -name '*-headers-*' -printf '%p:')
+}
+
+# on_host COMMAND: it ends at the first error. "snapshot" prints what an install may change.
+on_host() {
+	# shellcheck disable=SC2016 # for the guest's shell
+	RUN='set -e
+		snapshot() {
+			find /boot /etc/{default,grub.d,kernel} -type f ! -name grubenv -exec md5sum {} + | sort
+			grep -h "^[a-z].*=." /boot/grub*/grubenv || true
+			ls /lib/modules
+			if [[ -e /etc/debian_version ]]; then dpkg --get-selections; else rpm -qa | sort; fi
+		}
+		echo "running $(uname -r) with $(</proc/cmdline)"
+		'$1 "$PROJECT/scripts/vm"
+}
+
+# keep_disk NAME: a copy to boot with DISK=$DISK.NAME.
+keep_disk() {
+	cp --sparse=always "$DISK" "$DISK.$1"
+}
