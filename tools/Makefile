@@ -14,22 +14,23 @@ datadir ?= $(prefix)/share
 mandir ?= $(datadir)/man
 
 PROGRAMS := zenpmu ibs-workload zen-nodes zen-query
-ZENPMU_LIBRARIES := ncursesw json-c libzstd
+ZENPMU_LIBRARIES := ncursesw libdw libelf libzstd zlib
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
 all: $(PROGRAMS:%=$(O)/bin/%)
 
-ZENPMU_OBJECTS := $(call objects,zenpmu/*.c zenpmu/ibs/*.c perf/util/amd-ibs/fields.c)
+ZENPMU_OBJECTS := $(call objects,zenpmu/*.c zenpmu/*/*.c perf/util/amd-ibs/fields.c)
 ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Izenpmu -Iperf/util -I../arch/x86/events/amd/zen \
 	-DZENPMU_VERSION='"$(shell tr -d '\r\n' <../VERSION)"' \
 	$(shell $(PKG_CONFIG) --cflags $(ZENPMU_LIBRARIES))
 
 $(ZENPMU_OBJECTS): override CPPFLAGS += $(ZENPMU_CPPFLAGS)
 # The summary spends its time in short loops over a batch of samples.
-$(O)/zenpmu/ibs/%.o: override CFLAGS += -funroll-loops
+$(O)/zenpmu/ibs/%.o $(O)/zenpmu/perfdata/batch.o: override CFLAGS += -funroll-loops
 $(O)/zenpmu/main.o: ../VERSION
-$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES))
+# The C++ library is there to demangle names.
+$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES)) -l:libstdc++.so.6
 $(O)/bin/zenpmu: $(ZENPMU_OBJECTS)
 $(O)/bin/ibs-workload: $(call objects,ibs-workload/*.c)
 $(O)/bin/zen-nodes: $(call objects,zen-nodes/*.c)

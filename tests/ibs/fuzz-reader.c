@@ -35,10 +35,12 @@ void __wrap_err(int status, const char *format, ...)
 
 static size_t damage(unsigned char *bytes, size_t size)
 {
-	static const uint64_t edges[] = { 0,	     1,	 7,	 8,	     9,
-					  16,	     64, 66,	 71,	     80,
-					  81,	     83, 0xffff, UINT32_MAX, UINT64_C(1) << 61,
-					  UINT64_MAX };
+	static const uint64_t edges[] = {
+		3,	   10, 17, 19, 67,     69,	   0,
+		1,	   7,  8,  9,  16,     64,	   66,
+		71,	   80, 81, 83, 0xffff, UINT32_MAX, UINT64_C(1) << 61,
+		UINT64_MAX
+	};
 	static const size_t widths[] = { 2, 4, 8 };
 	size_t at = random() % size, width = PICK(widths);
 
@@ -67,13 +69,24 @@ static void write_mutant(const char *path)
 
 static int is_taken(void)
 {
-	static const char *const options[] = { "-s", "-fpid", "-cDataSrc", "-cIbsOpRip", "-lLat" };
-	char option[16],
+	static const char *const options[] = { "-s",
+					       "-fpid",
+					       "-cDataSrc",
+					       "-cIbsOpRip",
+					       "-lLat",
+					       "-bsym,srcline,dso,comm,data",
+					       "-bcgroup,ccx,node",
+					       "--sharing",
+					       "--folded",
+					       "--pprof=profile" };
+	char option[32],
 		*argv[] = { "ibs", option, random() % 2 ? "--json" : "--csv", MUTANT, NULL };
 	int next_fd = dup(0);
 
 	close(next_fd);
 	snprintf(option, sizeof(option), "%s", random() % 32 ? PICK(options) : "-wEn=1");
+	if (!strncmp(option, "--f", 3) || !strncmp(option, "--p", 3))
+		argv[2] = "-uop";
 	if (!setjmp(refusal))
 		return !cmd_ibs(4, argv);
 	close(next_fd);

@@ -3,32 +3,37 @@
 # The reader of zenpmu ibs under ASan and UBSan, on made-up recordings with seeded damage.
 
 load ../lib/common
+load ../lib/ibs-names
 
 # Not PIE, for the reason that ibs-fuzz.bats gives.
 compile() {
 	gcc -g -D_GNU_SOURCE -Wall -Wextra -Werror -no-pie -fsanitize=address,undefined -fno-sanitize-recover=all \
-		-I"$PROJECT"/{tools/perf/util,tools/zenpmu,arch/x86/events/amd/zen} "$@"
+		-I. -I"$PROJECT"/{tools/perf/util,arch/x86/events/amd/zen} "$@"
 }
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	cp "$PROJECT"/tools/zenpmu/ibs/* .
-	compile -c ./*.c "$PROJECT"/{tools/{perf/util/amd-ibs/fields,zenpmu/util}.c,tests/ibs/fuzz-reader.c}
+	cp -r "$PROJECT"/tools/zenpmu/{base,ibs,perfdata,{util,sysfs}.[ch]} .
+	compile -c ./*.c ./*/*.c "$PROJECT"/{tools/perf/util/amd-ibs/fields.c,tests/ibs/fuzz-reader.c}
+	build_programs
+	case_of_every_record >named.case
+	"$PERFDATA" named.case -o seed-named
+	"$PERFDATA" named.case --pipe -o seed-named-pipe
 	for form in --samples=24 --pipe --compress=81 '--pipe --compress=83'; do
 		# shellcheck disable=SC2086 # one or two options
-		"$PROJECT/tests/ibs/ibs-perfdata" "$PROJECT/tests/ibs/vectors/zen6.case" $form -o "seed$form"
+		"$PERFDATA" "$PROJECT/tests/ibs/vectors/zen6.case" $form -o "seed$form"
 	done
 }
 
 # A refusal leaves its memory to the exit that the fuzzer prevents.
 fuzz() {
-	compile -Wl,--wrap=err,--wrap=errx -o fuzz ./*.o -lzstd -ljson-c &&
-		ASAN_OPTIONS=detect_leaks=0 ./fuzz "${FUZZ_SEED:-1}" "${FUZZ_ROUNDS:-1500}" "$BATS_FILE_TMPDIR"/seed* >out
+	compile -Wl,--wrap=err,--wrap=errx -o fuzz ./*.o -lzstd -lz -ldw -lelf -lstdc++ &&
+		ASAN_OPTIONS=detect_leaks=0 ./fuzz "${FUZZ_SEED:-1}" "${FUZZ_ROUNDS:-1500}" "$BATS_FILE_TMPDIR"/seed* >out 2> >(grep -av "^fuzz: " >&2)
 }
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-	cp "$BATS_FILE_TMPDIR"/*.[cho] .
+	cp -r "$BATS_FILE_TMPDIR"/{*.[ho],base,perfdata} .
 }
 
 @test "damaged recordings are read or refused, and never misread memory" {
@@ -40,8 +45,8 @@ setup() {
 }
 
 @test "the run notices a reader that trusts a length" {
-	sed -i 's/ || bytes > cursor->left//' cursor.h
-	compile -c recording.c batch.c
+	sed -i 's/ || bytes > cursor->left//' perfdata/cursor.h
+	compile -c perfdata/{recording,batch}.c
 	run ! fuzz
 	says 'AddressSanitizer|runtime error'
 }

@@ -112,6 +112,59 @@ refuses() {
 	matches 'event=0' 7
 }
 
+@test "--where takes a value as any output prints it, or refuses it" {
+	for size in 2M 2MB 2097152; do matches "DcPageSize=$size,LdOp=1" 1; done
+	matches DcPageSize=4096 6
+	matches DataSrc=3=DRAM 1
+	matches IbsFetchLinAd=000055d0c0a01240 7
+	matches 'OpMemWidth=8 bytes' "$(ibs -f OpMemWidth | grep -c ',8$')"
+	refuses 2 "DcPageSize has no value '2'" -w DcPageSize=2
+	refuses 2 'OpMemWidth is never 3' -w OpMemWidth=3
+	refuses 2 'LdOp is never 2' -w LdOp=2
+	refuses 0 'taken for decimal; write 0x401234' -w IbsOpRip=401234
+}
+
+@test "Ctrl-C lets the writer of a pipe finish, and gives the summary" {
+	"$PERFDATA" "$VECTORS/zen6.case" --pipe -n 6000 -o perf.data
+	# More than the pipe holds, so the reader has started when the signal comes.
+	# shellcheck disable=SC2016 # for the inner shell
+	run -0 --separate-stderr env --default-signal setsid -w bash -c 'trap : INT
+		{ trap "" INT && head -c 200000 perf.data && kill -INT 0 && tail -c +200001 perf.data; } | "$0" ibs --csv -' "$BUILD/zenpmu"
+	says '^1,ibs_op,,samples,,,3250$'
+}
+
+@test "perf's messages in a pipe are named, and lose no sample" {
+	"$PERFDATA" "$VECTORS/zen6.case" --pipe -o perf.data
+	run -0 ibs --csv - < <(cat perf.data && printf '[ perf record: %s ]\n' 'Woken up 1 times' 'Captured and wrote 0.1 MB')
+	says 'lines of text among the records.*: 2$'
+	says '^1,ibs_op,,samples,,,13$'
+}
+
+@test "JSON takes no more memory than text" {
+	echo 4096 0 | loads
+	"$PERFDATA" loads.case --distinct -n 50000 -o perf.data
+	for format in '' --json; do
+		/usr/bin/time -f %M -o "kib$format" "$BUILD/zenpmu" ibs -c IbsDCLinAd $format >/dev/null
+	done
+	in_range "$(<kib--json)" 1 $(($(<kib) * 5 / 4))
+}
+
+@test "a slow recording shows its progress on a terminal, and only there" {
+	"$PERFDATA" "$VECTORS/zen6.case" --pipe -o perf.data
+	slowly="{ head -c 2000 perf.data && sleep 2 && tail -c +2001 perf.data; } | $BUILD/zenpmu ibs - >/dev/null"
+	run -0 script -qec "$slowly" /dev/null
+	says 'reading the samples: 0 MB'
+	run -0 sh -c "$slowly"
+	never_says MB
+}
+
+@test "output that cannot be written is an error" {
+	for option in --list --help --csv; do
+		run -1 sh -c "$BUILD/zenpmu ibs $option >/dev/full"
+		says 'cannot write the output'
+	done
+}
+
 @test "a row is empty where a field is invalid" {
 	run -0 --separate-stderr ibs -u op -f pid,DataSrc,DcPageSize,IbsDCPhysAd
 	[[ ${#lines[@]} == 14 && ${lines[0]} == version,unit,pid,DataSrc,DcPageSize,IbsDCPhysAd ]]
@@ -144,6 +197,7 @@ refuses() {
 	refuses 1 'is empty' /dev/null
 	refuses 1 'not a perf.data file' "$VECTORS/zen6.case"
 	refuses 1 'other byte order' <(printf 2ELIFREP)
+	refuses 1 'first format of perf.data' <(printf 'PERFFILE%200s' '')
 	refuses 1 'not a recording' .
 	LC_ALL=C sed s/AuthenticAMD/GenuineIntel/ perf.data >other.data
 	refuses 1 'GenuineIntel.*not on an AMD' other.data
@@ -152,7 +206,7 @@ refuses() {
 	dd if=/dev/zero of=perf.data bs=8 seek=6 count=1 conv=notrunc status=none
 	refuses 1 'is unfinished'
 	"$PERFDATA" "$VECTORS/zen6.case" --no-raw -o perf.data
-	refuses 1 'no raw samples: record with --raw-samples'
+	refuses 1 'no raw samples: record with --raw-samples, or run .zenpmu ibs record'
 	"$PERFDATA" "$VECTORS/zen6.case" --pipe -o perf.data
 	refuses 1 'is truncated' <(head -c -9 perf.data)
 }
@@ -167,7 +221,7 @@ refuses() {
 }
 
 @test "the manual has every option of the help" {
-	options=$(ibs --help | grep -o -- '--[a-z-]*' | sort -u)
+	options=$({ ibs --help && ibs record --help; } | grep -o -- '--[a-z-]*' | sort -u)
 	in_range "$(wc -l <<<"$options")" 13 30
 	for option in $options; do grep -qF -- "${option//-/\\-}" "$PROJECT/tools/zenpmu/man/zenpmu-ibs.1"; done
 }

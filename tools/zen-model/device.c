@@ -59,6 +59,7 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 	if (machine->meter_path && !zen_meter_open(machine, errp))
 		return;
 	fill_in_generation(machine);
+	machine->writers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	qemu_register_suspend_notifier(&on_suspend);
 
 	node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
@@ -83,6 +84,7 @@ static const Property zen_machine_properties[] = {
 	DEFINE_PROP_BOOL("visible", struct zen_machine, visible, true),
 	DEFINE_PROP_UINT32("ibs-caps", struct zen_machine, ibs_caps, ZEN_BY_GENERATION),
 	DEFINE_PROP_BOOL("fetch-warm-up", struct zen_machine, fetch_needs_warm_up, false),
+	DEFINE_PROP_BOOL("sharing", struct zen_machine, tells_sharing, false),
 	DEFINE_PROP_UINT32("features", struct zen_machine, features, ZEN_FEATURES),
 	DEFINE_PROP_UINT32("perfmon-eax", struct zen_machine, perfmon_eax, ZEN_BY_GENERATION),
 	DEFINE_PROP_BOOL("basic-events", struct zen_machine, only_basic_events, false),

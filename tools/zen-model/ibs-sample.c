@@ -21,6 +21,7 @@ FIELD(DATA, RIP_INVALID, 38, 1)
 
 FIELD(DATA2, SOURCE, 0, 3)
 FIELD(DATA2, REMOTE_NODE, 4, 1)
+FIELD(DATA2, OWNED, 5, 1)
 FIELD(DATA2, STREAMING, 8, 1)
 FIELD(DATA2, REMOTE_SOCKET, 9, 1)
 
@@ -38,9 +39,10 @@ FIELD(DATA3, PREFETCH, 21, 1)
 FIELD(DATA3, WIDTH, 22, 4)
 FIELD(DATA3, LATENCY, 32, 16)
 
-enum { SOURCE_OWN_CCX = 1, SOURCE_NODE_CACHE = 2, SOURCE_DRAM = 3 };
+enum { SOURCE_OWN_CCX = 1, SOURCE_NODE_CACHE = 2, SOURCE_DRAM = 3, SOURCE_REMOTE_CACHE = 5 };
 enum level { IN_L1, IN_L2, IN_L3, IN_DRAM };
 
+#define LINE_BYTES 64
 #define LATENCY_STEP 128
 #define RETIRE_CYCLES 10
 #define ONE_IN_INVALID_RIP 64
@@ -159,6 +161,41 @@ static bool retired(struct zen_cpu *cpu, uint64_t next_rip)
 	       next_rip == ibs->tagged_rip;
 }
 
+/*
+ * The CPU other than this one that last wrote the line, as far as sampled stores have shown.
+ * Emulated CPUs take long turns, so this one's own stores do not count as taking the line back.
+ */
+static struct zen_cpu *other_writer(struct zen_cpu *cpu)
+{
+	const struct zen_hot_state *hot = &cpu->x86->env.zen;
+	struct zen_cpu **last_two;
+	struct page page;
+	void *line;
+
+	if (!find_page(cpu, hot->access_address, MMU_DATA_LOAD, &page))
+		return NULL;
+	line = GSIZE_TO_POINTER(page.physical / LINE_BYTES);
+	last_two = g_hash_table_lookup(cpu->machine->writers, line);
+	if (hot->access_kind & ZEN_STORE && !last_two) {
+		last_two = g_new0(struct zen_cpu *, 2);
+		g_hash_table_insert(cpu->machine->writers, line, last_two);
+	}
+	if (hot->access_kind & ZEN_STORE && last_two[0] != cpu) {
+		last_two[1] = last_two[0];
+		last_two[0] = cpu;
+	}
+	return last_two && hot->access_kind & ZEN_LOAD ? last_two[last_two[0] == cpu] : NULL;
+}
+
+static uint64_t source_in_cache(struct zen_cpu *cpu, struct zen_cpu *writer)
+{
+	if (!writer)
+		return SOURCE_OWN_CCX | R_DATA2_OWNED_MASK;
+	if (zen_node_index(writer) != zen_node_index(cpu))
+		return SOURCE_REMOTE_CACHE | R_DATA2_REMOTE_NODE_MASK;
+	return writer->place.module_id == cpu->place.module_id ? SOURCE_OWN_CCX : SOURCE_NODE_CACHE;
+}
+
 static uint64_t data_source(struct zen_cpu *cpu, enum level level, int node)
 {
 	int nodes_per_socket = cpu->x86->env.topo_info.dies_per_pkg;
@@ -219,7 +256,8 @@ bool zen_ibs_sample_op(struct zen_cpu *cpu, uint64_t next_rip)
 {
 	struct zen_ibs *ibs = &cpu->ibs;
 	uint32_t kind = cpu->x86->env.zen.access_kind;
-	enum level level = kind & ZEN_MISS ? level_of_miss(cpu) : IN_L1;
+	struct zen_cpu *writer = kind && cpu->machine->tells_sharing ? other_writer(cpu) : NULL;
+	enum level level = writer ? IN_L3 : kind & ZEN_MISS ? level_of_miss(cpu) : IN_L1;
 	unsigned int latency = kind & ZEN_LOAD ? latency_from(cpu, level) : 0;
 	uint64_t data = FIELD_DP64(1, DATA, TAG_TO_RETIRE, RETIRE_CYCLES + latency);
 
@@ -242,6 +280,8 @@ bool zen_ibs_sample_op(struct zen_cpu *cpu, uint64_t next_rip)
 	ibs->regs[OP_DATA3] = 0;
 	if (kind)
 		describe_access(cpu, level, latency);
+	if (cpu->machine->tells_sharing && level == IN_L3 && kind & ZEN_LOAD)
+		ibs->regs[OP_DATA2] = source_in_cache(cpu, writer);
 	if (ibs->tagged & ZEN_STREAMING && zen_ibs_caps(cpu) & R_CAP_STREAMING_MASK)
 		ibs->regs[OP_DATA2] |= R_DATA2_STREAMING_MASK;
 	return true;

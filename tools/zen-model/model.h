@@ -51,6 +51,9 @@ struct zen_machine {
 	uint32_t ibs_caps;
 	/* As AMD has seen: the shortest fetch period gives no samples until a longer one has. */
 	bool fetch_needs_warm_up;
+	/* IBS tells of a load whose line another CPU has written. The writers are by physical line. */
+	bool tells_sharing;
+	GHashTable *writers;
 	/* Instructions from an IBS sample to its NMI. The guest sets it through an MSR. */
 	uint64_t ibs_nmi_delay;
 

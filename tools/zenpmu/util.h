@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+/* Multiplying by it spreads a word over the upper bits, for hashing. */
+#define MIXER UINT64_C(0x9e3779b97f4a7c15)
 #define EXIT_USAGE 2
 #define NS_PER_MS 1000000LL
 #define NS_PER_S 1000000000LL

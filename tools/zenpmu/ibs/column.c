@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "alloc.h"
+#include "base/array.h"
 #include "column.h"
 
 #define LINE_WIDTH 79
@@ -29,6 +29,14 @@ uint64_t column__max(const struct column *column)
 	return column->field ? ibs_field__value(column->field, UINT64_MAX) : UINT64_MAX;
 }
 
+bool column__can_be(const struct column *column, uint64_t value)
+{
+	enum ibs_encoding encoding = column->field ? column->field->encoding : IBS_PLAIN;
+
+	return value <= column__max(column) && !(encoding == IBS_SIXTEENTHS && value % 16) &&
+	       !(encoding == IBS_EXPONENT && value & (value - 1));
+}
+
 const char *column__format(const struct column *column, uint64_t value, char text[VALUE_SIZE])
 {
 	snprintf(text, VALUE_SIZE, column__is_hex(column) ? "0x%016" PRIx64 : "%" PRIu64, value);
@@ -40,6 +48,19 @@ const char *column__label(const struct column *column, uint64_t value)
 	if (!column->field || !column->field->texts)
 		return NULL;
 	return column->field->texts[value] ?: "(reserved)";
+}
+
+const char *column__describe(const struct column *column, uint64_t value)
+{
+	const char *label = column__label(column, value);
+	static char text[LINE_WIDTH];
+
+	if (!label)
+		return column__format(column, value, text);
+	if (!column->field->numbered)
+		return label;
+	snprintf(text, sizeof(text), "%" PRIu64 "=%s", value, label);
+	return text;
 }
 
 static void add(struct columns *columns, struct column column, const struct recording *recording)

@@ -4,7 +4,7 @@
 #define ZENPMU_IBS_COLUMN_H
 
 #include "util.h"
-#include "recording.h"
+#include "perfdata/recording.h"
 
 #define FORMAT_VERSION 1
 
@@ -60,9 +60,12 @@ static inline uint64_t column__value(const struct column *column, const struct s
 bool column__is_hex(const struct column *column);
 bool column__is_latency(const struct column *column);
 uint64_t column__max(const struct column *column);
+bool column__can_be(const struct column *column, uint64_t value);
 const char *column__format(const struct column *column, uint64_t value, char text[VALUE_SIZE]);
 /* NULL if its values have no words. */
 const char *column__label(const struct column *column, uint64_t value);
+/* As the text output has it, until the next call. */
+const char *column__describe(const struct column *column, uint64_t value);
 
 /* Those that @unit can have on the machine of @recording, or on any if that is NULL. */
 struct columns columns__of(enum unit unit, const struct recording *recording);

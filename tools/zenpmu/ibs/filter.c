@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
-#include <errno.h>
-#include <strings.h>
+#include <inttypes.h>
 
-#include "alloc.h"
+#include "base/array.h"
 #include "filter.h"
-
-#define LAST_SOURCE 12 /* the one table of texts that is shorter than its field's range */
+#include "value.h"
 
 enum outcome { BELOW = 1, EQUAL = 2, ABOVE = 4 };
 
@@ -31,15 +29,6 @@ struct condition {
 	struct comparison units[NR_UNITS];
 };
 
-bool parse_unsigned(const char *text, uint64_t *value)
-{
-	char *end;
-
-	errno = 0;
-	*value = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
-	return isdigit((unsigned char)*text) && !*end && !errno;
-}
-
 static char *trim(char *text)
 {
 	char *end = text + strlen(text);
@@ -49,30 +38,16 @@ static char *trim(char *text)
 	return text + strspn(text, " \t");
 }
 
-static uint64_t parse_value(const struct column *column, const char *text)
-{
-	uint64_t value;
-
-	if (parse_unsigned(text, &value))
-		return value;
-	if (!column->field || !column->field->texts)
-		errx(EXIT_USAGE, "--where: %s takes a number%s, not '%s'", column->name,
-		     column__is_hex(column) ? " such as 0x401000" : "", text);
-	for (value = 0; value <= column__max(column) && value <= LAST_SOURCE; value++) {
-		if (column->field->texts[value] && !strcasecmp(column->field->texts[value], text))
-			return value;
-	}
-	errx(EXIT_USAGE, "--where: %s has no value '%s': --count %s shows those that occur",
-	     column->name, text, column->name);
-}
-
-static void parse_values(struct comparison *comparison, const char *text)
+static void parse_values(struct comparison *comparison, const char *text, bool must_occur)
 {
 	char *copy = need(strdup(text)), *rest = copy;
 
 	while (rest) {
 		uint64_t value = parse_value(comparison->column, trim(strsep(&rest, "|")));
 
+		if (must_occur && !column__can_be(comparison->column, value))
+			errx(EXIT_USAGE, "--where: %s is never %" PRIu64, comparison->column->name,
+			     value);
 		*append(comparison->values, comparison->nr_values) = value;
 	}
 	free(copy);
@@ -84,6 +59,7 @@ void filter__add(struct filter *filter, const char *text, const struct columns u
 	char *copy = need(strndup(text, symbol - text)), *name = trim(copy);
 	const struct relation *relation = relations;
 	struct condition condition = { 0 };
+	bool is_equality;
 
 	while (relation->symbol && strncmp(symbol, relation->symbol, strlen(relation->symbol)))
 		relation++;
@@ -91,14 +67,16 @@ void filter__add(struct filter *filter, const char *text, const struct columns u
 		errx(EXIT_USAGE, "--where: '%s' is not FIELD, one of = != < <= > >=, and a value",
 		     text);
 	condition.outcomes = relation->outcomes;
-	if (strchr(symbol, '|') && !(condition.outcomes & BELOW) != !(condition.outcomes & ABOVE))
+	is_equality = !(condition.outcomes & BELOW) == !(condition.outcomes & ABOVE);
+	if (strchr(symbol, '|') && !is_equality)
 		errx(EXIT_USAGE, "--where: only = and != take several values, not '%s'", text);
 
 	columns__require(units, name);
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
 		condition.units[unit].column = columns__find(&units[unit], name);
 		if (condition.units[unit].column)
-			parse_values(&condition.units[unit], symbol + strlen(relation->symbol));
+			parse_values(&condition.units[unit], symbol + strlen(relation->symbol),
+				     is_equality);
 	}
 	*append(filter->conditions, filter->count) = condition;
 	free(copy);

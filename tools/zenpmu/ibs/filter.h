@@ -12,9 +12,6 @@ struct filter {
 	size_t count;
 };
 
-/* Decimal, or hexadecimal after 0x. */
-bool parse_unsigned(const char *text, uint64_t *value);
-
 void filter__add(struct filter *filter, const char *text, const struct columns units[NR_UNITS]);
 bool filter__passes(const struct filter *filter, const struct sample *sample);
 void filter__free(struct filter *filter);

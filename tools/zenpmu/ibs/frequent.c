@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#include "alloc.h"
+#include "base/array.h"
 #include "frequent.h"
 
 #define FIRST_ORDER 10

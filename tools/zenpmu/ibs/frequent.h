@@ -7,7 +7,7 @@
 #ifndef ZENPMU_IBS_FREQUENT_H
 #define ZENPMU_IBS_FREQUENT_H
 
-#include "sample.h"
+#include "perfdata/sample.h"
 
 struct value_count {
 	uint64_t value, count;

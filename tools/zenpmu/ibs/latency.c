@@ -9,9 +9,9 @@ const struct quantile quantiles[NR_QUANTILES] = {
 /* A quantile is the least value that its share of the samples does not exceed (nearest rank). */
 struct latency latency__of(const struct tally *tally)
 {
-	struct latency latency = { .zero = tally->counts[0],
-				   .nonzero = tally->valid - tally->counts[0] };
-	uint64_t seen = 0, cycles = 0;
+	uint64_t zero = tally->nr_entries && !tally->entries->value ? tally->entries->count : 0;
+	struct latency latency = { .zero = zero, .nonzero = tally->valid - zero };
+	uint64_t seen = 0;
 	size_t next = 0;
 
 	for (size_t i = latency.zero ? 1 : 0; i < tally->nr_entries; i++) {
@@ -23,12 +23,12 @@ struct latency latency__of(const struct tally *tally)
 		latency.end_bucket = bucket + 1;
 		latency.buckets[bucket] += entry->count;
 		seen += entry->count;
-		cycles += entry->count * entry->value;
+		latency.total_cycles += entry->count * entry->value;
 		while (next < NR_QUANTILES &&
 		       seen * 1000 >= latency.nonzero * quantiles[next].per_mille)
 			latency.quantile_cycles[next++] = entry->value;
 	}
 	if (seen)
-		latency.mean_cycles = (double)cycles / seen;
+		latency.mean_cycles = (double)latency.total_cycles / seen;
 	return latency;
 }

@@ -5,8 +5,9 @@
 
 #include "summary.h"
 
-#define NR_QUANTILES 7
 #define NR_BUCKETS 16
+
+enum { QUANTILE_P50 = 1, QUANTILE_P99 = 4, NR_QUANTILES = 7 };
 
 struct quantile {
 	const char *name;
@@ -16,7 +17,7 @@ struct quantile {
 extern const struct quantile quantiles[NR_QUANTILES];
 
 struct latency {
-	uint64_t zero, nonzero;
+	uint64_t zero, nonzero, total_cycles;
 
 	/* Only if there are nonzero samples. */
 	double mean_cycles;

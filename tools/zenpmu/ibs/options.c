@@ -1,32 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <getopt.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <unistd.h>
 
-#include "alloc.h"
-#include "filter.h"
+#include "base/array.h"
+#include "base/text.h"
 #include "options.h"
+#include "value.h"
 
 #define MOST_VALUES (1 << 28)
 #define LARGEST_ALIGN (1 << 30)
 
 static const char usage[] =
 	"Usage: zenpmu ibs [OPTION...] [FILE]\n"
+	"       zenpmu ibs record [OPTION...] -- COMMAND\n"
 	"Summarise the IBS samples of 'perf record --raw-samples'. FILE is perf.data by\n"
-	"default, and - is standard input. Without --count, --latency or --samples, show\n"
-	"flags, data sources, page sizes, latencies and the hottest addresses.\n"
+	"default, and - is standard input. Without other options, show flags, data\n"
+	"sources, page sizes, latencies and the hottest addresses.\n"
 	"\n"
+	"  -b, --by KEYS           a row for each sym, srcline, dso, comm, data, cgroup,\n"
+	"                          ccx, node or field, with its --count and --latency\n"
 	"  -c, --count FIELDS      count the samples for each value; 'all' for all fields\n"
 	"  -l, --latency FIELDS    percentiles and a histogram; 'all' for all latencies\n"
 	"  -s, --samples           one row per sample, as CSV or with --json as JSON lines\n"
 	"  -f, --fields FIELDS     the columns of those rows; implies --samples\n"
+	"      --sharing           the cache lines that CPUs take from each other\n"
+	"      --folded            call stacks, for a flame graph\n"
+	"      --pprof FILE        call stacks, as a profile for pprof\n"
+	"      --weight FIELD      weigh those stacks by a latency instead of by samples\n"
 	"  -w, --where CONDITIONS  only samples that meet all, such as 'DcMissLat>=200' or\n"
 	"                          'LdOp=1,DataSrc=DRAM|5'; compare with = != < <= > >=\n"
 	"  -u, --unit UNIT         only op or only fetch samples\n"
-	"  -n, --top N             only the N most frequent values (overview: 10)\n"
+	"  -n, --top N             only the first N values, rows or cache lines\n"
 	"  -a, --align BYTES       count addresses by block: 64 for lines, 4096 for pages\n"
 	"      --max-values N      be exact up to N different values of a field (65536;\n"
 	"                          overview: 4096)\n"
+	"      --symfs DIR         find programs and debug files under DIR\n"
+	"      --kallsyms FILE     a copy of /proc/kallsyms, for the kernel's names\n"
+	"      --debuginfod        ask the servers of DEBUGINFOD_URLS for debug files\n"
 	"      --csv               print CSV\n"
 	"      --json              print JSON\n"
 	"      --list              show the names of the fields\n"
@@ -34,9 +45,29 @@ static const char usage[] =
 	"\n"
 	"Lists have commas between their items. Fields have the names of 'perf report -D'.\n";
 
-enum { OPTION_MAX_VALUES = 256, OPTION_CSV, OPTION_JSON, OPTION_LIST };
+enum {
+	OPTION_MAX_VALUES = 256,
+	OPTION_CSV,
+	OPTION_JSON,
+	OPTION_LIST,
+	OPTION_SHARING,
+	OPTION_FOLDED,
+	OPTION_PPROF,
+	OPTION_WEIGHT,
+	OPTION_SYMFS,
+	OPTION_KALLSYMS,
+	OPTION_DEBUGINFOD,
+};
 
 static const struct option long_options[] = {
+	{ "by", required_argument, NULL, 'b' },
+	{ "sharing", no_argument, NULL, OPTION_SHARING },
+	{ "folded", no_argument, NULL, OPTION_FOLDED },
+	{ "pprof", required_argument, NULL, OPTION_PPROF },
+	{ "weight", required_argument, NULL, OPTION_WEIGHT },
+	{ "symfs", required_argument, NULL, OPTION_SYMFS },
+	{ "kallsyms", required_argument, NULL, OPTION_KALLSYMS },
+	{ "debuginfod", no_argument, NULL, OPTION_DEBUGINFOD },
 	{ "count", required_argument, NULL, 'c' },
 	{ "latency", required_argument, NULL, 'l' },
 	{ "samples", no_argument, NULL, 's' },
@@ -53,7 +84,7 @@ static const struct option long_options[] = {
 	{ .name = NULL },
 };
 
-static void add_names(struct names *names, char *list)
+void names__add(struct names *names, char *list)
 {
 	while (list)
 		*append(names->all, names->count) = strsep(&list, ",");
@@ -87,26 +118,57 @@ static void set_output(struct ibs_options *options, enum output output)
 	options->output = output;
 }
 
+static const char *existing(const char *option, const char *path)
+{
+	if (access(path, R_OK))
+		err(EXIT_USAGE, "%s %s", option, path);
+	return path;
+}
+
 static void apply(struct ibs_options *options, int option)
 {
 	struct request *request = &options->request;
 
 	switch (option) {
+	case 'b':
+		names__add(&options->keys, optarg);
+		break;
+	case OPTION_SHARING:
+		options->sharing = true;
+		break;
+	case OPTION_FOLDED:
+		options->folded = true;
+		break;
+	case OPTION_PPROF:
+		options->pprof = optarg;
+		break;
+	case OPTION_WEIGHT:
+		options->weight = optarg;
+		break;
+	case OPTION_SYMFS:
+		options->sources.symfs = existing("--symfs", optarg);
+		break;
+	case OPTION_KALLSYMS:
+		options->sources.kallsyms = existing("--kallsyms", optarg);
+		break;
+	case OPTION_DEBUGINFOD:
+		options->sources.debuginfod = true;
+		break;
 	case 'c':
-		add_names(&request->counts, optarg);
+		names__add(&request->counts, optarg);
 		break;
 	case 'l':
-		add_names(&request->latencies, optarg);
+		names__add(&request->latencies, optarg);
 		break;
 	case 'f':
-		add_names(&options->fields, optarg);
+		names__add(&options->fields, optarg);
 		options->rows = true;
 		break;
 	case 's':
 		options->rows = true;
 		break;
 	case 'w':
-		add_names(&options->conditions, optarg);
+		names__add(&options->conditions, optarg);
 		break;
 	case 'u':
 		options->unit = parse_unit(optarg);
@@ -130,37 +192,55 @@ static void apply(struct ibs_options *options, int option)
 		break;
 	case OPTION_LIST:
 		columns__print_names();
+		finish_output();
 		exit(EXIT_SUCCESS);
 	case 'h':
 		fputs(usage, stdout);
+		finish_output();
 		exit(EXIT_SUCCESS);
 	default:
 		errx(EXIT_USAGE, "try 'zenpmu ibs --help'");
 	}
 }
 
-void ibs_options__parse(struct ibs_options *options, int argc, char **argv)
+static void check_together(const struct ibs_options *options)
 {
 	const struct request *request = &options->request;
+	const bool has_stacks = options->folded || options->pprof;
+	const bool has_fields =
+		request->counts.count || request->latencies.count || request->align > 1;
+
+	if (options->rows + !!options->keys.count + options->sharing + has_stacks > 1)
+		errx(EXIT_USAGE,
+		     "give only one of --by, --samples, --sharing, and --folded or --pprof");
+	if (options->rows && (has_fields || request->top))
+		errx(EXIT_USAGE, "--samples does not go with --count, --latency, --top or --align");
+	if (options->sharing && has_fields)
+		errx(EXIT_USAGE, "--sharing does not go with --count, --latency or --align");
+	if (has_stacks && (has_fields || request->top || options->output != OUTPUT_TEXT))
+		errx(EXIT_USAGE,
+		     "stacks take --weight, and no --count, --latency, --top, --align, --csv or --json");
+	if (options->weight && !has_stacks)
+		errx(EXIT_USAGE, "--weight goes with --folded or --pprof");
+}
+
+void ibs_options__parse(struct ibs_options *options, int argc, char **argv)
+{
 	int option;
 
-	*options = (struct ibs_options){
-		.unit = UNIT_NONE,
-		.request = { .align = 1 },
-	};
+	*options = (struct ibs_options)DEFAULT_IBS_OPTIONS;
 	optind = 0;
-	while ((option = getopt_long(argc, argv, "c:l:sf:w:u:n:a:h", long_options, NULL)) != -1)
+	while ((option = getopt_long(argc, argv, "b:c:l:sf:w:u:n:a:h", long_options, NULL)) != -1)
 		apply(options, option);
 	if (argc - optind > 1)
 		errx(EXIT_USAGE, "give one file, not also '%s'", argv[optind + 1]);
 	options->path = argv[optind] ?: "perf.data";
-	if (options->rows && (request->counts.count || request->latencies.count || request->top ||
-			      request->align > 1))
-		errx(EXIT_USAGE, "--samples does not go with --count, --latency, --top or --align");
+	check_together(options);
 }
 
 void ibs_options__free(struct ibs_options *options)
 {
+	free(options->keys.all);
 	free(options->fields.all);
 	free(options->conditions.all);
 	free(options->request.counts.all);

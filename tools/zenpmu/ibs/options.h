@@ -2,7 +2,8 @@
 #ifndef ZENPMU_IBS_OPTIONS_H
 #define ZENPMU_IBS_OPTIONS_H
 
-#include "summary.h"
+#include "perfdata/object.h"
+#include "request.h"
 
 enum output { OUTPUT_TEXT, OUTPUT_CSV, OUTPUT_JSON };
 
@@ -10,11 +11,20 @@ struct ibs_options {
 	const char *path;
 	enum unit unit; /* none for both */
 	enum output output;
-	bool rows;
-	struct names fields, conditions;
+	bool rows, sharing, folded;
+	const char *pprof, *weight;
+	struct names fields, conditions, keys;
 	struct request request;
+	struct sources sources;
 };
 
+#define DEFAULT_IBS_OPTIONS                                                                        \
+	{                                                                                          \
+		.unit = UNIT_NONE, .request = { .align = 1 }, .sources = {.symfs = "" }            \
+	}
+
+/* Cuts @list at its commas, and keeps the pieces. */
+void names__add(struct names *names, char *list);
 /* Exits after --help or --list, and on a mistake. */
 void ibs_options__parse(struct ibs_options *options, int argc, char **argv);
 void ibs_options__free(struct ibs_options *options);

@@ -30,17 +30,9 @@ static void print_counts(const struct tally *tally)
 		       tally->error);
 	for (size_t i = 0; i < tally->nr_entries; i++) {
 		const struct value_count *entry = &tally->entries[i];
-		const char *label = column__label(&tally->column, entry->value);
-		char text[VALUE_SIZE];
 
 		print_share(entry->count, tally->valid);
-		column__format(&tally->column, entry->value, text);
-		if (!label)
-			printf("  %s\n", text);
-		else if (tally->column.field->numbered)
-			printf("  %s=%s\n", text, label);
-		else
-			printf("  %s\n", label);
+		printf("  %s\n", column__describe(&tally->column, entry->value));
 	}
 }
 
@@ -79,9 +71,9 @@ static void print_unit(const struct summary *summary)
 	for (size_t i = 0; i < summary->tallies.count; i++) {
 		const struct tally *tally = summary->tallies.all[i];
 
-		if (tally->view == VIEW_FLAG)
+		if (tally->kind == TALLY_FLAG)
 			print_flag(tally);
-		else if (tally->view == VIEW_LATENCY)
+		else if (tally->kind == TALLY_LATENCY)
 			print_latency(tally);
 		else
 			print_counts(tally);

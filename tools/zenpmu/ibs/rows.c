@@ -3,8 +3,19 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "alloc.h"
-#include "rows.h"
+#include "base/array.h"
+#include "view.h"
+
+struct row_cell {
+	const char *name;
+	const struct column *units[NR_UNITS];
+};
+
+struct rows {
+	struct row_cell *cells;
+	size_t nr_cells;
+	bool json;
+};
 
 static void add_cell(struct rows *rows, const struct columns units[NR_UNITS], const char *name)
 {
@@ -22,10 +33,13 @@ static void add_cell(struct rows *rows, const struct columns units[NR_UNITS], co
 	*append(rows->cells, rows->nr_cells) = cell;
 }
 
-void rows__start(struct rows *rows, const struct columns units[NR_UNITS], const struct names *names,
-		 bool json)
+static void start(struct job *job)
 {
-	*rows = (struct rows){ .json = json };
+	struct rows *rows = job->state = new_array(1, sizeof(*rows));
+	const struct names *names = &job->options->fields;
+	const struct columns *units = job->columns;
+
+	rows->json = job->options->output == OUTPUT_JSON;
 	for (size_t i = 0; i < names->count; i++) {
 		columns__require(units, names->all[i]);
 		add_cell(rows, units, names->all[i]);
@@ -34,7 +48,7 @@ void rows__start(struct rows *rows, const struct columns units[NR_UNITS], const 
 		for (size_t i = 0; i < units[unit].count; i++)
 			add_cell(rows, units, units[unit].all[i].name);
 	}
-	if (json)
+	if (rows->json)
 		return;
 	fputs("version,unit", stdout);
 	for (size_t i = 0; i < rows->nr_cells; i++)
@@ -58,7 +72,7 @@ static void print_cell(const struct column *column, uint64_t value, bool json)
 		printf("\"%s\":%s", column->name, label);
 }
 
-void rows__print(const struct rows *rows, const struct sample *sample)
+static void print_row(const struct rows *rows, const struct sample *sample)
 {
 	printf(rows->json ? "{\"version\":%d,\"unit\":\"%s\"" : "%d,%s", FORMAT_VERSION,
 	       unit_table(sample->unit)->pmu);
@@ -75,7 +89,18 @@ void rows__print(const struct rows *rows, const struct sample *sample)
 		err(EXIT_FAILURE, "cannot write the rows");
 }
 
-void rows__free(struct rows *rows)
+static void add(struct job *job, const struct sample *const *samples, size_t count)
 {
-	free(rows->cells);
+	for (size_t i = 0; i < count; i++)
+		print_row(job->state, samples[i]);
 }
+
+static void finish(struct job *job)
+{
+	struct rows *rows = job->state;
+
+	free(rows->cells);
+	free(rows);
+}
+
+const struct view rows_view = { .start = start, .add = add, .finish = finish };

@@ -4,17 +4,14 @@
  * sample only counts towards its combination, in a cache of patterns, and a pattern is taken
  * apart into fields when it leaves the cache.
  */
-#include <strings.h>
-
-#include "alloc.h"
+#include "base/array.h"
 #include "summary.h"
 
 #define NARROW_BITS 5
 #define PATTERN_ORDER 13
-#define OVERVIEW_TOP 10
-#define OVERVIEW_VALUES 4096 /* so that its tables stay in the L2 cache */
+#define OVERTALLY_TOP 10
+#define OVERTALLY_VALUES 4096 /* so that its tables stay in the L2 cache */
 #define COUNT_VALUES 65536
-#define MIXER UINT64_C(0x9e3779b97f4a7c15)
 
 struct pattern {
 	uint64_t key, facts, count;
@@ -65,25 +62,18 @@ static bool is_in_key(const struct summary *summary, const struct column *column
 	return false;
 }
 
-static void add_tally(struct summary *summary, const struct column *column, enum view view,
-		      const struct request *request)
+static void add_tally(void *state, const struct column *column, enum tally_kind kind)
 {
+	struct summary *summary = state;
+	const struct request *request = summary->request;
 	struct tally_list *list = &summary->wide;
 	struct tally *tally;
 
 	if (!column)
 		return;
-	for (size_t i = 0; i < summary->tallies.count; i++) {
-		tally = summary->tallies.all[i];
-		if (tally->column.name == column->name && tally->view == view)
-			return;
-	}
-	if (view == VIEW_LATENCY && !column__is_latency(column))
-		errx(EXIT_USAGE, "--latency: %s is not a latency: use --count", column->name);
-
 	tally = new_array(1, sizeof(*tally));
 	tally->column = *column;
-	tally->view = view;
+	tally->kind = kind;
 	if (column->kind == COLUMN_ADDRESS)
 		tally->column.bits = -request->align;
 	if (column__max(column) <= UINT16_MAX) {
@@ -92,49 +82,32 @@ static void add_tally(struct summary *summary, const struct column *column, enum
 			list = &summary->narrow;
 	} else {
 		frequent__init(&tally->frequent, request->max_values
-							 ?: summary->overview ? OVERVIEW_VALUES
+							 ?: summary->overview ? OVERTALLY_VALUES
 									      : COUNT_VALUES);
 	}
 	*append(list->all, list->count) = tally;
 	*append(summary->tallies.all, summary->tallies.count) = tally;
 }
 
-static void add_overview(struct summary *summary, const struct columns *columns,
-			 const struct request *request)
+static void add_overview(struct summary *summary, const struct columns *columns)
 {
 	static const char *const hottest[] = { "IbsOpRip", "IbsDCLinAd", "IbsFetchLinAd" };
 
 	summary->overview = true;
 	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
 		if (is_narrow(column) && column__max(column) == 1 && !column->field->texts)
-			add_tally(summary, column, VIEW_FLAG, request);
+			add_tally(summary, column, TALLY_FLAG);
 	}
 	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
 		if (is_narrow(column) && (column__max(column) > 1 || column->field->texts))
-			add_tally(summary, column, VIEW_COUNTS, request);
+			add_tally(summary, column, TALLY_COUNTS);
 	}
 	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
 		if (column__is_latency(column))
-			add_tally(summary, column, VIEW_LATENCY, request);
+			add_tally(summary, column, TALLY_LATENCY);
 	}
 	for (size_t i = 0; i < sizeof(hottest) / sizeof(*hottest); i++)
-		add_tally(summary, columns__find(columns, hottest[i]), VIEW_COUNTS, request);
-}
-
-static void add_named(struct summary *summary, const struct columns *columns,
-		      const struct names *names, enum view view, const struct request *request)
-{
-	for (size_t i = 0; i < names->count; i++) {
-		add_tally(summary, columns__find(columns, names->all[i]), view, request);
-		if (strcasecmp(names->all[i], "all"))
-			continue;
-		for (const struct column *column = columns->all; column < columns__end(columns);
-		     column++) {
-			if (view == VIEW_LATENCY ? column__is_latency(column)
-						 : column->kind != COLUMN_CONTEXT)
-				add_tally(summary, column, view, request);
-		}
-	}
+		add_tally(summary, columns__find(columns, hottest[i]), TALLY_COUNTS);
 }
 
 void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
@@ -142,14 +115,13 @@ void summary__init(struct summary *summary, enum unit unit, const struct columns
 {
 	*summary = (struct summary){
 		.pmu = unit_table(unit)->pmu,
-		.top = request->top,
+		.request = request,
 		.patterns = new_array(1 << PATTERN_ORDER, sizeof(struct pattern)),
 	};
 	plan_key(summary, columns);
 	if (!request->counts.count && !request->latencies.count)
-		add_overview(summary, columns, request);
-	add_named(summary, columns, &request->counts, VIEW_COUNTS, request);
-	add_named(summary, columns, &request->latencies, VIEW_LATENCY, request);
+		add_overview(summary, columns);
+	request__for_each(request, columns, add_tally, summary);
 }
 
 static void retire(struct summary *summary, const struct pattern *pattern)
@@ -249,7 +221,7 @@ void summary__add(struct summary *summary, const struct sample *const *samples, 
 	}
 }
 
-static int by_falling_count(const void *left, const void *right)
+int by_falling_count(const void *left, const void *right)
 {
 	const struct value_count *a = left, *b = right;
 
@@ -306,12 +278,12 @@ void summary__finish(struct summary *summary)
 		retire(summary, &summary->patterns[i]);
 	for (size_t i = 0; i < summary->tallies.count; i++) {
 		struct tally *tally = summary->tallies.all[i];
-		size_t top = summary->top ?: SIZE_MAX;
+		size_t top = summary->request->top ?: SIZE_MAX;
 
 		if (summary->overview)
-			top = tally->counts ? SIZE_MAX : summary->top ?: OVERVIEW_TOP;
+			top = tally->counts ? SIZE_MAX : summary->request->top ?: OVERTALLY_TOP;
 		collect(tally);
-		if (tally->view != VIEW_LATENCY)
+		if (tally->kind != TALLY_LATENCY)
 			keep_top(tally, top);
 	}
 }

@@ -3,14 +3,12 @@
 #ifndef ZENPMU_IBS_SUMMARY_H
 #define ZENPMU_IBS_SUMMARY_H
 
-#include "column.h"
 #include "frequent.h"
-
-enum view { VIEW_COUNTS, VIEW_FLAG, VIEW_LATENCY };
+#include "request.h"
 
 struct tally {
 	struct column column;
-	enum view view;
+	enum tally_kind kind;
 	uint64_t *counts; /* by value, if they fit in 16 bits */
 	struct frequent frequent; /* otherwise */
 
@@ -19,12 +17,6 @@ struct tally {
 	size_t nr_entries;
 	uint64_t valid; /* samples that have the column */
 	uint64_t error; /* by which a count may be too low */
-};
-
-struct request {
-	struct names counts, latencies; /* with neither, the overview */
-	uint64_t top, max_values; /* or 0 */
-	uint64_t align;
 };
 
 struct tally_list {
@@ -43,7 +35,8 @@ struct key_part {
 
 struct summary {
 	const char *pmu; /* NULL if the unit is not summarised */
-	uint64_t samples, top;
+	const struct request *request;
+	uint64_t samples;
 	bool overview;
 	struct tally_list tallies;
 
@@ -60,5 +53,8 @@ void summary__init(struct summary *summary, enum unit unit, const struct columns
 void summary__add(struct summary *summary, const struct sample *const *samples, size_t count);
 void summary__finish(struct summary *summary);
 void summary__free(struct summary *summary);
+
+/* For qsort(), of struct value_count. */
+int by_falling_count(const void *left, const void *right);
 
 #endif

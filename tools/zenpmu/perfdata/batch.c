@@ -7,6 +7,7 @@
 #include <linux/perf_event.h>
 
 #include "batch.h"
+#include "details.h"
 
 #define HEADER_SIZE sizeof(struct perf_event_header)
 
@@ -37,24 +38,12 @@ static struct event *event_of(struct recording *recording, struct cursor body)
 	return recording__find_event(recording, id);
 }
 
-static void skip_counts(struct cursor *body, uint64_t format)
-{
-	const uint64_t format_lost = 1 << 4; /* not in the headers of Linux 5 */
-	uint64_t members = format & PERF_FORMAT_GROUP ? take_u64(body) : 1;
-	size_t words = 1 + !!(format & PERF_FORMAT_ID) + !!(format & format_lost);
-
-	take(body, !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED), sizeof(uint64_t));
-	take(body, !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING), sizeof(uint64_t));
-	take(body, members, words * sizeof(uint64_t));
-}
-
 static void find_raw_data(const struct recording *recording, struct run *run, struct cursor body)
 {
 	const struct event *event = run->event;
 
 	take(&body, 1, event->fixed_size);
-	if (event->sample_type & PERF_SAMPLE_READ)
-		skip_counts(&body, event->read_format);
+	skip_counts(&body, event);
 	if (event->sample_type & PERF_SAMPLE_CALLCHAIN)
 		take(&body, take_u64(&body), sizeof(uint64_t));
 	run->raw_offset = body.at - run->first;
@@ -70,6 +59,8 @@ static bool is_like_first(const struct recording *recording, const struct run *r
 	size_t id = HEADER_SIZE + recording->id_offset;
 	struct perf_event_header header;
 
+	__builtin_prefetch(record + PREFETCH_DISTANCE);
+	__builtin_prefetch(record + PREFETCH_DISTANCE + 64);
 	memcpy(&header, record, sizeof(header));
 	return header.type == PERF_RECORD_SAMPLE && header.size == run->record_size &&
 	       load_u32(record + run->raw_offset) == run->raw_size &&
@@ -127,8 +118,12 @@ static void read_registers(struct recording *recording, const struct run run,
 
 /* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */
 static void read_context(const struct recording *recording, const struct event *event,
-			 const unsigned char *body, uint64_t context[NR_CONTEXTS])
+			 const unsigned char *record, struct sample *sample)
 {
+	const unsigned char *body = record + HEADER_SIZE;
+	uint64_t *context = sample->context;
+
+	sample->record = record;
 	context[CONTEXT_EVENT] = event - recording->events;
 	context[CONTEXT_TIME] = load_u64(body + event->offsets[CONTEXT_TIME]);
 	context[CONTEXT_CPU] = load_u32(body + event->offsets[CONTEXT_CPU]);
@@ -153,8 +148,7 @@ static void add_run(struct batch *batch, struct recording *recording, const stru
 		samples[i].unit = unit;
 		samples[i].facts = samples[i].ibs.facts | facts;
 		if (recording->wants_context)
-			read_context(recording, run.event, record_at(&run, i) + HEADER_SIZE,
-				     samples[i].context);
+			read_context(recording, run.event, record_at(&run, i), &samples[i]);
 		if (kept != i)
 			samples[kept] = samples[i];
 		kept++;

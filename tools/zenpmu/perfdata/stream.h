@@ -5,11 +5,16 @@
 
 #include "recording.h"
 
+/* Any of the functions may be NULL. */
 struct consumer {
-	/* Called once, when the recording is settled and before its first sample. */
+	/* Called before the first sample, when the recording is settled. */
 	void (*start)(void *state, const struct recording *recording);
 	void (*samples)(void *state, const struct sample *samples, size_t count);
+	/* For the records that are no samples. */
+	void (*other)(void *state, struct recording *recording,
+		      const struct perf_event_header *header, struct cursor body);
 	void *state;
+	const char *activity; /* for the progress line; NULL for none */
 };
 
 #define STREAM_TO_END UINT64_MAX
@@ -17,6 +22,9 @@ struct consumer {
 /* Reads @size bytes of records from where @fd stands. */
 void stream__read(struct recording *recording, const struct consumer *consumer, int fd,
 		  uint64_t size);
+/* Takes the build ids of a file's header, which have the form of records. */
+void stream__read_build_ids(struct recording *recording, const struct consumer *consumer,
+			    struct cursor records);
 void stream__start(struct recording *recording, const struct consumer *consumer);
 
 #endif

@@ -1,21 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Source: perf.data-file-format.txt in perf's documentation, and perf_event_open(2). */
 #include <ctype.h>
-#include <linux/perf_event.h>
 #include <stdio.h>
 
-#include "alloc.h"
+#include "base/array.h"
 #include "recording.h"
 
 /* Far above real use: 8192 CPUs with 128 events each. */
 #define MAX_EVENTS 16384
 #define MAX_IDS (1 << 20)
 
+#define ADVICE ", or run 'zenpmu ibs record -- COMMAND'"
+
 enum feature {
+	FEATURE_OSRELEASE = 4,
 	FEATURE_CPUID = 9,
+	FEATURE_CMDLINE = 11,
 	FEATURE_EVENT_DESC = 12,
+	FEATURE_NUMA = 14,
 	FEATURE_PMU_MAPPINGS = 16,
+	FEATURE_CACHES = 20,
 	FEATURE_PMU_CAPS = 31,
+	NR_FEATURES
 };
 
 void recording__damaged(const struct recording *recording, const char *what)
@@ -38,6 +44,7 @@ void recording__add_event(struct recording *recording, struct cursor attr, struc
 {
 	const unsigned char *bytes = take(&attr, 1, PERF_ATTR_SIZE_VER0);
 	size_t nr_ids = recording->nr_ids + ids.left / sizeof(uint64_t);
+	struct perf_event_attr fields = { 0 };
 	struct event *event;
 
 	if (!bytes)
@@ -54,10 +61,12 @@ void recording__add_event(struct recording *recording, struct cursor attr, struc
 			(struct event_id){ .id = take_u64(&ids), .index = recording->nr_events };
 
 	event = append(recording->events, recording->nr_events);
+	memcpy(&fields, bytes, PERF_ATTR_SIZE_VER0);
 	*event = (struct event){
-		.type = load_u32(bytes + offsetof(struct perf_event_attr, type)),
-		.sample_type = load_u64(bytes + offsetof(struct perf_event_attr, sample_type)),
-		.read_format = load_u64(bytes + offsetof(struct perf_event_attr, read_format)),
+		.type = fields.type,
+		.sample_type = fields.sample_type,
+		.read_format = fields.read_format,
+		.marks_all = fields.sample_id_all,
 	};
 	keep_text(&event->name, "unnamed");
 }
@@ -115,10 +124,49 @@ static void read_caps(struct recording *recording, struct cursor *body)
 	}
 }
 
+static void read_release(struct recording *recording, struct cursor *body)
+{
+	keep_text(&recording->release, take_string(body));
+}
+
+static void read_cpuid(struct recording *recording, struct cursor *body)
+{
+	keep_text(&recording->cpuid, take_string(body));
+}
+
+static void read_command_line(struct recording *recording, struct cursor *body)
+{
+	for (uint32_t left = take_u32(body); left && !body->overrun; left--) {
+		const char *word = take_string(body);
+
+		if (!strcmp(word, "--"))
+			return;
+		if (!strncmp(word, "--threads", strlen("--threads")))
+			recording->has_file_per_buffer =
+				!strcmp(word, "--threads") || !strcmp(word, "--threads=cpu");
+	}
+}
+
+static void read_nodes(struct recording *recording, struct cursor *body)
+{
+	cpus__read_nodes(&recording->nodes, body);
+}
+
+static void read_caches(struct recording *recording, struct cursor *body)
+{
+	cpus__read_ccxs(&recording->ccxs, body);
+}
+
+static void (*const feature_readers[NR_FEATURES])(struct recording *, struct cursor *) = {
+	[FEATURE_OSRELEASE] = read_release,    [FEATURE_CPUID] = read_cpuid,
+	[FEATURE_CMDLINE] = read_command_line, [FEATURE_EVENT_DESC] = read_event_names,
+	[FEATURE_NUMA] = read_nodes,	       [FEATURE_PMU_MAPPINGS] = read_mappings,
+	[FEATURE_CACHES] = read_caches,	       [FEATURE_PMU_CAPS] = read_caps,
+};
+
 bool recording__wants_feature(uint64_t feature)
 {
-	return feature == FEATURE_CPUID || feature == FEATURE_EVENT_DESC ||
-	       feature == FEATURE_PMU_MAPPINGS || feature == FEATURE_PMU_CAPS;
+	return feature < NR_FEATURES && feature_readers[feature];
 }
 
 void recording__add_feature(struct recording *recording, uint64_t feature, struct cursor body)
@@ -130,14 +178,7 @@ void recording__add_feature(struct recording *recording, uint64_t feature, struc
 		errx(EXIT_FAILURE, "%s describes its machine after its first sample",
 		     recording->name);
 
-	if (feature == FEATURE_CPUID)
-		keep_text(&recording->cpuid, take_string(&body));
-	else if (feature == FEATURE_EVENT_DESC)
-		read_event_names(recording, &body);
-	else if (feature == FEATURE_PMU_MAPPINGS)
-		read_mappings(recording, &body);
-	else
-		read_caps(recording, &body);
+	feature_readers[feature](recording, &body);
 	if (body.overrun)
 		recording__damaged(recording, "a feature of its header is cut short");
 }
@@ -248,10 +289,10 @@ void recording__settle(struct recording *recording)
 	}
 	if (!has_ibs)
 		errx(EXIT_FAILURE,
-		     "%s has no IBS event: record with -e ibs_op// or -e ibs_fetch//, and --raw-samples",
+		     "%s has no IBS event: record with -e ibs_op// or -e ibs_fetch//, and --raw-samples" ADVICE,
 		     recording->name);
 	if (!has_raw)
-		errx(EXIT_FAILURE, "%s has no raw samples: record with --raw-samples",
+		errx(EXIT_FAILURE, "%s has no raw samples: record with --raw-samples" ADVICE,
 		     recording->name);
 	if (recording->nr_events > 1)
 		index_ids(recording);
@@ -265,6 +306,9 @@ void recording__free(struct recording *recording)
 	free(recording->events);
 	free(recording->ids);
 	free(recording->cpuid);
+	free(recording->release);
+	free(recording->ccxs.of);
+	free(recording->nodes.of);
 }
 
 struct event *recording__find_event(struct recording *recording, uint64_t id)
@@ -281,4 +325,35 @@ struct event *recording__find_event(struct recording *recording, uint64_t id)
 		*recent = *found;
 	}
 	return recent->event;
+}
+
+/* Events that differ in their fields end each record in their id. perf's own records have 0 there. */
+uint64_t recording__time_of(struct recording *recording, struct cursor body)
+{
+	const uint64_t from_time_on = PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
+				      PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
+	const unsigned char *end = body.at + body.left;
+	const struct event *event = recording->events;
+	size_t back;
+
+	if (!recording->settled)
+		recording__settle(recording);
+	if (recording->nr_events > 1 && event->sample_type & PERF_SAMPLE_IDENTIFIER &&
+	    body.left >= sizeof(uint64_t))
+		event = recording__find_event(recording, load_u64(end - sizeof(uint64_t)));
+	if (!event || !event->marks_all || !(event->sample_type & PERF_SAMPLE_TIME))
+		return 0;
+	back = __builtin_popcountll(event->sample_type & from_time_on) * sizeof(uint64_t);
+	return body.left < back ? 0 : load_u64(end - back);
+}
+
+bool recording__has(const struct recording *recording, uint64_t sample_type)
+{
+	for (size_t i = 0; i < recording->nr_events; i++) {
+		const struct event *event = &recording->events[i];
+
+		if (event->unit != UNIT_NONE && (event->sample_type & sample_type) != sample_type)
+			return false;
+	}
+	return true;
 }

@@ -28,6 +28,7 @@ struct sample {
 	enum unit unit;
 	uint64_t facts;
 	uint64_t context[NR_CONTEXTS];
+	const unsigned char *record; /* comes with the context, and goes with the batch */
 	struct ibs_sample ibs;
 };
 

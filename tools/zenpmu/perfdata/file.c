@@ -2,14 +2,19 @@
 /* The containers that perf record writes. Source: its perf.data-file-format.txt. */
 #include <dirent.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "alloc.h"
+#include "base/array.h"
 #include "file.h"
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2", from a little-endian machine */
+#define OLD_MAGIC "PERFFILE"
+#define FEATURE_BUILD_IDS 2
 #define FEATURE_DIRECTORY 24
 #define MAX_SECTION_SIZE (16 << 20)
 
@@ -113,13 +118,15 @@ static bool has_feature(const struct file_header *header, unsigned int feature)
 }
 
 /* A table after the data has a section for each feature, in their order. */
-static void read_features(const struct file *file, const struct file_header *header)
+static void read_features(const struct file *file, const struct file_header *header,
+			  const struct consumer *consumer)
 {
 	struct section entry = { header->data.offset + header->data.size, sizeof(entry) };
 
 	for (unsigned int feature = 0; feature < 8 * sizeof(header->features); feature++) {
 		struct section place;
 		unsigned char *bytes;
+		struct cursor body;
 
 		if (!has_feature(header, feature))
 			continue;
@@ -129,41 +136,52 @@ static void read_features(const struct file *file, const struct file_header *hea
 		entry.offset += entry.size;
 
 		check_section(file, place, "header features");
-		if (!recording__wants_feature(feature))
+		if (feature == FEATURE_BUILD_IDS ? !consumer->other
+						 : !recording__wants_feature(feature))
 			continue;
 		bytes = load(file, place, "header features");
-		recording__add_feature(file->recording, feature,
-				       (struct cursor){ .at = bytes, .left = place.size });
+		body = (struct cursor){ .at = bytes, .left = place.size };
+		if (feature == FEATURE_BUILD_IDS)
+			stream__read_build_ids(file->recording, consumer, body);
+		else
+			recording__add_feature(file->recording, feature, body);
 		free(bytes);
 	}
 }
 
 static int is_thread_file(const struct dirent *entry)
 {
-	return !strncmp(entry->d_name, "data.", strlen("data."));
+	return !fnmatch("data.+([0-9])", entry->d_name, FNM_EXTMATCH);
 }
 
 /* With --threads, each thread of perf record writes bare records to a file of its own. */
 static void read_thread_files(const struct file *file, int directory,
 			      const struct consumer *consumer)
 {
+	const struct recording *recording = file->recording;
 	struct dirent **entries;
-	int count = scandirat(directory, ".", &entries, is_thread_file, versionsort);
+	int count = scandirat(directory, ".", &entries, is_thread_file, NULL);
 
 	if (count < 0)
 		err(EXIT_FAILURE, "cannot list %s", file->name);
-	if (!count)
-		errx(EXIT_FAILURE, "%s is incomplete: it has no data.N files", file->name);
-	for (int i = 0; i < count; i++) {
-		int fd = openat(directory, entries[i]->d_name, O_RDONLY);
+	for (int i = 0; i < count; i++)
+		free(entries[i]);
+	free(entries);
 
+	/* They are numbered from 0. Nothing says how many there were, unless each buffer had one. */
+	for (uint64_t i = 0; !i || i < (uint64_t)count ||
+			     (recording->has_file_per_buffer && i < recording->nr_buffers);
+	     i++) {
+		char name[sizeof("data.18446744073709551615")];
+		int fd;
+
+		snprintf(name, sizeof(name), "data.%" PRIu64, i);
+		fd = openat(directory, name, O_RDONLY);
 		if (fd < 0)
-			err(EXIT_FAILURE, "cannot open %s/%s", file->name, entries[i]->d_name);
+			err(EXIT_FAILURE, "%s is incomplete: %s", file->name, name);
 		stream__read(file->recording, consumer, fd, STREAM_TO_END);
 		close(fd);
-		free(entries[i]);
 	}
-	free(entries);
 }
 
 static void read_sections(struct file *file, int directory, const struct consumer *consumer)
@@ -187,7 +205,7 @@ static void read_sections(struct file *file, int directory, const struct consume
 
 	check_section(file, header.data, "samples");
 	read_events(file, &header);
-	read_features(file, &header);
+	read_features(file, &header, consumer);
 	stream__start(file->recording, consumer);
 	go_to(file, header.data, "samples");
 	stream__read(file->recording, consumer, file->fd, header.data.size);
@@ -204,6 +222,10 @@ static void read_container(struct file *file, int directory, const struct consum
 		errx(EXIT_FAILURE, "%s is empty", file->name);
 	if (header.magic == __builtin_bswap64(MAGIC))
 		errx(EXIT_FAILURE, "%s comes from a machine of the other byte order", file->name);
+	if (!memcmp(&header.magic, OLD_MAGIC, sizeof(header.magic)))
+		errx(EXIT_FAILURE,
+		     "%s is in the first format of perf.data, which has no IBS samples",
+		     file->name);
 	if (header.magic != MAGIC)
 		errx(EXIT_FAILURE,
 		     "%s is not a perf.data file: it does not start with PERFILE2 (unpack an archive first)",
@@ -221,30 +243,76 @@ static void read_container(struct file *file, int directory, const struct consum
 	}
 }
 
-void file__read(const char *path, struct recording *recording, const struct consumer *consumer)
+static void await_the_rest(int number)
+{
+	(void)number;
+}
+
+struct input input__open(const char *path)
 {
 	bool named = strcmp(path, "-");
-	struct file file = {
-		.recording = recording,
+	struct input input = {
 		.name = named ? path : "standard input",
 		.fd = named ? open(path, O_RDONLY) : dup(STDIN_FILENO),
+		.directory = -1,
 	};
 	struct stat status;
-	int directory = -1;
 
-	recording->name = file.name;
-	if (file.fd < 0 || fstat(file.fd, &status))
-		err(EXIT_FAILURE, "cannot open %s", file.name);
-	if (isatty(file.fd))
-		errx(EXIT_FAILURE, "%s is a terminal, not a recording", file.name);
+	if (input.fd < 0 || fstat(input.fd, &status))
+		err(EXIT_FAILURE, "cannot open %s", input.name);
+	if (isatty(input.fd))
+		errx(EXIT_FAILURE, "%s is a terminal, not a recording", input.name);
 	if (S_ISDIR(status.st_mode)) {
-		directory = file.fd;
-		file.fd = openat(directory, "data", O_RDONLY);
-		if (file.fd < 0)
+		input.directory = input.fd;
+		input.fd = openat(input.directory, "data", O_RDONLY);
+		if (input.fd < 0)
 			err(EXIT_FAILURE, "%s is a directory, but not a recording: data", path);
 	}
-	read_container(&file, directory, consumer);
-	close(file.fd);
-	if (directory >= 0)
-		close(directory);
+	/* Ctrl-C ends the perf that writes to the pipe. Only a second one ends this program. */
+	if (S_ISFIFO(status.st_mode))
+		sigaction(SIGINT,
+			  &(struct sigaction){ .sa_handler = await_the_rest,
+					       .sa_flags = SA_RESETHAND | SA_RESTART },
+			  NULL);
+	return input;
+}
+
+void input__keep(struct input *input)
+{
+	const struct file pipe = { .name = input->name, .fd = input->fd };
+	const char *directory = getenv("TMPDIR") ?: "/var/tmp";
+	static char bytes[1 << 16];
+	size_t size;
+	FILE *copy;
+
+	if (lseek(input->fd, 0, SEEK_CUR) >= 0)
+		return;
+	input->fd = open(directory, O_TMPFILE | O_RDWR, 0600);
+	copy = input->fd < 0 ? NULL : fdopen(dup(input->fd), "w");
+	while (copy && (size = read_fully(&pipe, bytes, sizeof(bytes))) &&
+	       fwrite(bytes, size, 1, copy))
+		continue;
+	if (!copy || ferror(copy) || fclose(copy))
+		err(EXIT_FAILURE, "cannot keep %s in %s; TMPDIR names another place", input->name,
+		    directory);
+	close(pipe.fd);
+	input->was_read = true;
+}
+
+void input__read(struct input *input, struct recording *recording, const struct consumer *consumer)
+{
+	struct file file = { .recording = recording, .name = input->name, .fd = input->fd };
+
+	if (input->was_read && lseek(input->fd, 0, SEEK_SET))
+		err(EXIT_FAILURE, "cannot read %s again", input->name);
+	input->was_read = true;
+	recording->name = input->name;
+	read_container(&file, input->directory, consumer);
+}
+
+void input__close(struct input *input)
+{
+	close(input->fd);
+	if (input->directory >= 0)
+		close(input->directory);
 }

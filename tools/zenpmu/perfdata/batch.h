@@ -5,6 +5,9 @@
 
 #include "recording.h"
 
+/* The hardware's own prefetching stops at the end of each page. */
+#define PREFETCH_DISTANCE 4096
+
 struct batch {
 	struct sample samples[BATCH_SIZE];
 	size_t count;

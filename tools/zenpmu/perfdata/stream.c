@@ -1,25 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/perf_event.h>
+#include <ctype.h>
+#include <signal.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 #include <zstd.h>
 
-#include "alloc.h"
+#include "base/array.h"
 #include "batch.h"
+#include "progress.h"
 #include "stream.h"
 
 /* Above the largest record, 64 KiB, and small enough to be parsed out of the L2 cache. */
 #define BUFFER_SIZE (128 * 1024)
 
-/* Those that perf adds to the kernel's. */
-enum record_type {
-	RECORD_ATTR = 64,
-	RECORD_TRACING_DATA = 66,
-	RECORD_AUXTRACE = 71,
-	RECORD_FEATURE = 80,
-	RECORD_COMPRESSED = 81,
-	RECORD_COMPRESSED2 = 83,
-};
+#define WINDOW_SIZE (4 << 20)
+/* No type has a second byte, and text always has. */
+#define LAST_TYPE 255
+#define ID_INDEX_WORDS 4
 
 struct buffer {
 	unsigned char *bytes;
@@ -39,10 +37,29 @@ static void drain(struct stream *stream, struct buffer *buffer);
 
 void stream__start(struct recording *recording, const struct consumer *consumer)
 {
-	if (recording->settled)
-		return;
-	recording__settle(recording);
-	consumer->start(consumer->state, recording);
+	if (!recording->settled)
+		recording__settle(recording);
+	if (!recording->started && consumer->start)
+		consumer->start(consumer->state, recording);
+	recording->started = true;
+}
+
+void stream__read_build_ids(struct recording *recording, const struct consumer *consumer,
+			    struct cursor records)
+{
+	while (records.left) {
+		struct perf_event_header header = { 0 };
+		struct cursor body = { .at = take(&records, 1, sizeof(header)) };
+
+		if (body.at)
+			memcpy(&header, body.at, sizeof(header));
+		body.left = header.size - sizeof(header);
+		body.at = take(&records, 1, body.left);
+		if (!body.at)
+			recording__damaged(recording, "its build ids are cut short");
+		header.type = RECORD_BUILD_ID;
+		consumer->other(consumer->state, recording, &header, body);
+	}
 }
 
 /* All compressed records form one zstd stream, and a record inside may span two of them. */
@@ -80,12 +97,27 @@ static void read_attr(struct recording *recording, struct cursor *body)
 		recording__add_event(recording, attr, *body);
 }
 
-static void read_other(struct stream *stream, struct buffer *buffer, uint32_t type,
-		       struct cursor body)
+/* Each entry has an id, the index of its buffer, a CPU and a thread. */
+static void count_buffers(struct recording *recording, struct cursor *body)
+{
+	for (uint64_t left = take_u64(body); left && !body->overrun; left--) {
+		const unsigned char *entry = take(body, ID_INDEX_WORDS, sizeof(uint64_t));
+
+		if (entry)
+			recording->nr_buffers =
+				MAX(recording->nr_buffers, load_u64(entry + sizeof(uint64_t)) + 1);
+	}
+}
+
+static void read_other(struct stream *stream, struct buffer *buffer,
+		       const struct perf_event_header *header, struct cursor body)
 {
 	struct recording *recording = stream->recording;
+	const uint32_t type = header->type;
 	uint64_t word;
 
+	if (stream->consumer->other)
+		stream->consumer->other(stream->consumer->state, recording, header, body);
 	switch (type) {
 	case PERF_RECORD_LOST:
 		take_u64(&body);
@@ -93,6 +125,9 @@ static void read_other(struct stream *stream, struct buffer *buffer, uint32_t ty
 		break;
 	case RECORD_ATTR:
 		read_attr(recording, &body);
+		break;
+	case RECORD_ID_INDEX:
+		count_buffers(recording, &body);
 		break;
 	case RECORD_TRACING_DATA:
 		buffer->payload = take_u32(&body);
@@ -130,17 +165,30 @@ static void hand_over(struct stream *stream)
 
 static size_t read_samples(struct stream *stream, struct cursor records, size_t first_size)
 {
+	if (!stream->consumer->samples)
+		return first_size;
 	if (stream->batch.count == BATCH_SIZE)
 		hand_over(stream);
 	stream__start(stream->recording, stream->consumer);
 	return batch__read(&stream->batch, stream->recording, records, first_size);
 }
 
-/* Handles every whole record in the buffer, and moves the rest to its start. */
-static void drain(struct stream *stream, struct buffer *buffer)
+/* With 2>&1, perf's messages go into its pipe. Returns the length of one, or 0 if there is none. */
+static size_t text_line(const unsigned char *at, size_t size)
+{
+	size_t length = 0;
+
+	while (length < size && (isprint(at[length]) || at[length] == '\t'))
+		length++;
+	return length < size && at[length] == '\n' ? length + 1 : 0;
+}
+
+/* Handles every whole record of these bytes, which belong to @buffer. Returns how many it took. */
+static size_t parse(struct stream *stream, struct buffer *buffer, const unsigned char *start,
+		    size_t size)
 {
 	struct recording *recording = stream->recording;
-	const unsigned char *at = buffer->bytes, *end = at + buffer->used;
+	const unsigned char *at = start, *end = at + size;
 	struct perf_event_header header;
 
 	for (;;) {
@@ -152,7 +200,13 @@ static void drain(struct stream *stream, struct buffer *buffer)
 		}
 		if ((size_t)(end - at) < sizeof(header))
 			break;
+		__builtin_prefetch(at + PREFETCH_DISTANCE);
 		memcpy(&header, at, sizeof(header));
+		if (header.type > LAST_TYPE && text_line(at, end - at)) {
+			recording->text_lines++;
+			at += text_line(at, end - at);
+			continue;
+		}
 		if (header.size < sizeof(header))
 			recording__damaged(recording, "a record is shorter than its header");
 		if (header.size > end - at)
@@ -163,14 +217,49 @@ static void drain(struct stream *stream, struct buffer *buffer)
 					   header.size);
 			continue;
 		}
-		read_other(stream, buffer, header.type,
+		read_other(stream, buffer, &header,
 			   (struct cursor){ .at = at + sizeof(header),
 					    .left = header.size - sizeof(header) });
 		at += header.size;
 	}
 	hand_over(stream);
-	buffer->used = end - at;
-	memmove(buffer->bytes, at, buffer->used);
+	return at - start;
+}
+
+static void drain(struct stream *stream, struct buffer *buffer)
+{
+	size_t taken = parse(stream, buffer, buffer->bytes, buffer->used);
+
+	buffer->used -= taken;
+	memmove(buffer->bytes, buffer->bytes + taken, buffer->used);
+}
+
+static void on_lost_page(int number)
+{
+	(void)number;
+	errx(EXIT_FAILURE, "the recording was truncated while being read");
+}
+
+/* Copying a large file takes as long as parsing it. Returns the bytes that are left to read. */
+static uint64_t map_most(struct stream *stream, int fd, uint64_t left)
+{
+	off_t offset = lseek(fd, 0, SEEK_CUR);
+
+	signal(SIGBUS, on_lost_page);
+	while (left != STREAM_TO_END && left >= WINDOW_SIZE) {
+		size_t before = offset % getpagesize(), taken;
+		unsigned char *window = mmap(NULL, WINDOW_SIZE, PROT_READ,
+					     MAP_SHARED | MAP_POPULATE, fd, offset - before);
+
+		if (window == MAP_FAILED)
+			break;
+		taken = parse(stream, &stream->plain, window + before, WINDOW_SIZE - before);
+		munmap(window, WINDOW_SIZE);
+		offset = lseek(fd, taken, SEEK_CUR);
+		left -= taken;
+		progress__add(stream->consumer->activity, taken);
+	}
+	return left;
 }
 
 void stream__read(struct recording *recording, const struct consumer *consumer, int fd,
@@ -178,7 +267,7 @@ void stream__read(struct recording *recording, const struct consumer *consumer, 
 {
 	struct stream stream = { .recording = recording, .consumer = consumer };
 	struct buffer *plain = &stream.plain;
-	uint64_t left = size;
+	uint64_t left = map_most(&stream, fd, size);
 
 	plain->bytes = need(malloc(BUFFER_SIZE));
 	while (left) {
@@ -192,7 +281,9 @@ void stream__read(struct recording *recording, const struct consumer *consumer, 
 		left -= got;
 		plain->used += got;
 		drain(&stream, plain);
+		progress__add(consumer->activity, got);
 	}
+	progress__end();
 	if (plain->used || plain->payload || (left && size != STREAM_TO_END))
 		errx(EXIT_FAILURE, "%s is truncated: its last record is incomplete",
 		     recording->name);

@@ -3,13 +3,33 @@
 #ifndef ZENPMU_IBS_RECORDING_H
 #define ZENPMU_IBS_RECORDING_H
 
+#include <linux/perf_event.h>
+
+#include "cpus.h"
 #include "cursor.h"
 #include "sample.h"
+
+/* Not in the headers of Linux 4. */
+#define SAMPLE_CGROUP (1 << 21)
+#define SAMPLE_PAGE_SIZES (3 << 22)
+
+/* Those that perf adds to the kernel's. */
+enum record_type {
+	RECORD_ATTR = 64,
+	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
+	RECORD_ID_INDEX = 69,
+	RECORD_AUXTRACE = 71,
+	RECORD_FEATURE = 80,
+	RECORD_COMPRESSED = 81,
+	RECORD_COMPRESSED2 = 83,
+};
 
 struct event {
 	char *name;
 	uint32_t type;
 	uint64_t sample_type, read_format;
+	bool marks_all; /* other records end in some of a sample's fields */
 	uint64_t samples;
 
 	/* Set by recording__settle(). Offsets count from the end of the record's header. */
@@ -29,7 +49,10 @@ struct event_id {
 struct recording {
 	const char *name;
 	bool wants_context; /* without it, samples come with their registers only */
-	char *cpuid;
+	char *cpuid, *release;
+	struct cpu_groups ccxs, nodes;
+	bool has_file_per_buffer; /* recorded with --threads=cpu */
+	uint64_t nr_buffers;
 	unsigned int machine_facts;
 	bool has_mappings, has_pmu[NR_UNITS];
 	uint32_t pmu_types[NR_UNITS];
@@ -38,7 +61,7 @@ struct recording {
 	struct event_id *ids;
 	size_t nr_ids;
 
-	bool settled, has_unit[NR_UNITS];
+	bool settled, started, has_unit[NR_UNITS];
 	size_t id_offset;
 	struct event_id recent_ids[RECENT_IDS];
 
@@ -46,6 +69,7 @@ struct recording {
 	uint64_t strays; /* samples of no known event */
 	uint64_t invalid; /* samples without En and Val, which perf does not decode either */
 	uint64_t short_samples;
+	uint64_t text_lines; /* that another program has printed into a pipe */
 };
 
 __attribute__((noreturn, cold)) void recording__damaged(const struct recording *recording,
@@ -57,6 +81,10 @@ void recording__add_feature(struct recording *recording, uint64_t feature, struc
 void recording__settle(struct recording *recording);
 /* In a recording of several events. NULL if none has this id. */
 struct event *recording__find_event(struct recording *recording, uint64_t id);
+/* Of a record that is no sample, or 0. */
+uint64_t recording__time_of(struct recording *recording, struct cursor body);
+/* Whether each event with raw IBS data has all these sample fields. */
+bool recording__has(const struct recording *recording, uint64_t sample_type);
 void recording__free(struct recording *recording);
 
 #endif

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <locale.h>
+#include <search.h>
+#include <stdarg.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#include "array.h"
+#include "text.h"
+
+static int compare_texts(const void *left, const void *right)
+{
+	return strcmp(left, right);
+}
+
+const char *intern(const char *text)
+{
+	static void *known;
+	const char **found = tfind(text, &known, compare_texts);
+
+	if (!found)
+		found = need(tsearch(need(strdup(text)), &known, compare_texts));
+	return *found;
+}
+
+const char *interned(const char *format, ...)
+{
+	const char *result;
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		need(NULL);
+	va_end(arguments);
+	result = intern(text);
+	free(text);
+	return result;
+}
+
+static void escape(char *out, const char *text)
+{
+	static locale_t utf8;
+	locale_t before;
+
+	utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+	before = uselocale(utf8);
+	while (*text) {
+		wchar_t character;
+		int size = mbrtowc(&character, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){ 0 });
+
+		/* Characters without a width include those that turn the direction of the text. */
+		if (size > 0 && iswprint(character) && wcwidth(character) > 0) {
+			out = mempcpy(out, text, size);
+			text += size;
+		} else {
+			out += sprintf(out, "\\x%02x", (unsigned char)*text++);
+		}
+	}
+	*out = '\0';
+	uselocale(before);
+}
+
+const char *printable(const char *text)
+{
+	char *escaped = new_array(strlen(text) + 1, strlen("\\xNN"));
+	const char *result;
+
+	escape(escaped, text);
+	result = intern(escaped);
+	free(escaped);
+	return result;
+}
+
+void print_csv_text(FILE *out, const char *text)
+{
+	/* A spreadsheet would take it for a formula. */
+	const char *guard = strspn(text, "=+-@") ? "'" : "";
+
+	if (!strpbrk(text, ",\"")) {
+		fprintf(out, "%s%s", guard, text);
+		return;
+	}
+	fprintf(out, "\"%s", guard);
+	for (; *text; text++)
+		fprintf(out, *text == '"' ? "\"%c" : "%c", *text);
+	putc('"', out);
+}
+
+void finish_output(void)
+{
+	if (fflush(stdout) || ferror(stdout))
+		err(EXIT_FAILURE, "cannot write the output");
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Other people's text, on its way to a terminal or a file. */
+#ifndef ZENPMU_BASE_TEXT_H
+#define ZENPMU_BASE_TEXT_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* Equal texts give the same pointer, which lasts until the program ends. */
+const char *intern(const char *text);
+const char *interned(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same, with \xNN for each byte that is not part of a printable UTF-8 character. */
+const char *printable(const char *text);
+
+/* Such a pointer can stand for its text in a table of words. */
+static inline uint64_t word_of(const void *pointer)
+{
+	return (uintptr_t)pointer;
+}
+
+static inline void *pointer_of(uint64_t word)
+{
+	return (void *)(uintptr_t)word;
+}
+
+void print_csv_text(FILE *out, const char *text);
+/* Exits if standard output has lost anything. */
+void finish_output(void);
+
+#endif

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A hash table whose rows are a key of some words, and some more words for the caller. */
+#ifndef ZENPMU_BASE_TUPLES_H
+#define ZENPMU_BASE_TUPLES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAX_TUPLES (1 << 24)
+
+struct tuples {
+	size_t key_words, row_words;
+	size_t count;
+	uint64_t *rows; /* in the order of their arrival; they move when one is added */
+	uint32_t *slots; /* a row's index plus one */
+	size_t nr_slots;
+};
+
+#define TUPLES(key, extra)                                                                         \
+	{                                                                                          \
+		.key_words = (key), .row_words = (key) + (extra)                                   \
+	}
+
+static inline uint64_t *tuples__row(const struct tuples *table, size_t index)
+{
+	return table->rows + index * table->row_words;
+}
+
+/* The caller's words of a row. They start as zeros. */
+static inline uint64_t *tuples__extra(const struct tuples *table, size_t index)
+{
+	return tuples__row(table, index) + table->key_words;
+}
+
+/* These give the index of the row. */
+size_t tuples__add(struct tuples *table, const uint64_t *key);
+/* SIZE_MAX if there is none. */
+size_t tuples__find(const struct tuples *table, const uint64_t *key);
+
+/* By key. After this, rows can only be read. */
+void tuples__sort(struct tuples *table);
+void tuples__free(struct tuples *table);
+
+#endif

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A load is contended if it missed its own L1 and L2, and got its line from a cache that had
+ * modified it. The preview finds the lines of such loads, so that only their accesses are kept.
+ */
+#include <sys/param.h>
+
+#include "keys.h"
+#include "sharing.h"
+#include "view.h"
+
+#define LINE_BYTES 64
+#define TEXT_LINES 10
+#define KEY_WORDS (offsetof(struct access, samples) / sizeof(uint64_t))
+#define ACCESS_WORDS (sizeof(struct access) / sizeof(uint64_t))
+
+enum { SOURCE_OWN_CCX = 1, SOURCE_OTHER_NODE = 5 };
+enum { STATE_MODIFIED };
+
+enum part { LOAD, STORE, LINEAR, PHYSICAL, WIDTH, MISS, STATE, SOURCE, LATENCY, SYMBOL, DATA, CCX };
+
+static const char *const part_names[] = {
+	[LOAD] = "LdOp",	 [STORE] = "StOp",
+	[LINEAR] = "IbsDCLinAd", [PHYSICAL] = "IbsDCPhysAd",
+	[WIDTH] = "OpMemWidth",	 [MISS] = "L2Miss",
+	[STATE] = "CacheHitSt",	 [SOURCE] = "DataSrc",
+	[LATENCY] = "DcMissLat", [SYMBOL] = "sym",
+	[DATA] = "data",	 [CCX] = "ccx",
+};
+
+struct sharing {
+	struct key parts[COUNT_OF(part_names)];
+	struct tuples lines, accesses;
+};
+
+static void start(struct job *job)
+{
+	struct sharing *sharing = job->state = new_array(1, sizeof(*sharing));
+
+	for (size_t i = 0; i < COUNT_OF(part_names); i++) {
+		key__require(part_names[i], job->recording, job->columns);
+		sharing->parts[i] =
+			(struct key){ .recording = job->recording, .resolver = &job->resolver };
+		key__init(&sharing->parts[i], part_names[i], &job->columns[UNIT_OP]);
+	}
+	sharing->lines = (struct tuples)TUPLES(2, 0);
+	sharing->accesses = (struct tuples)TUPLES(KEY_WORDS, ACCESS_WORDS - KEY_WORDS);
+}
+
+static uint64_t value_or(const struct sharing *sharing, enum part part, const struct sample *sample,
+			 uint64_t otherwise)
+{
+	uint64_t value;
+
+	return key__value(&sharing->parts[part], sample, &value) ? value : otherwise;
+}
+
+/* Without the physical address, a line can only be told within one process. */
+static bool find_line(const struct sharing *sharing, const struct sample *sample, uint64_t line[2])
+{
+	uint64_t linear, physical;
+
+	if (sample->unit != UNIT_OP || !key__value(&sharing->parts[LINEAR], sample, &linear))
+		return false;
+	physical = value_or(sharing, PHYSICAL, sample, 0);
+	line[0] = (physical ?: linear) / LINE_BYTES;
+	line[1] = physical ? UINT64_MAX : sample->context[CONTEXT_PID];
+	return true;
+}
+
+static bool is_contended(const struct sharing *sharing, const struct sample *sample)
+{
+	return value_or(sharing, LOAD, sample, 0) && value_or(sharing, MISS, sample, 0) &&
+	       value_or(sharing, STATE, sample, UINT64_MAX) == STATE_MODIFIED;
+}
+
+static void preview(struct job *job, const struct sample *const *samples, size_t count)
+{
+	struct sharing *sharing = job->state;
+	uint64_t line[2];
+
+	for (size_t i = 0; i < count; i++) {
+		if (find_line(sharing, samples[i], line) && is_contended(sharing, samples[i]))
+			tuples__add(&sharing->lines, line);
+	}
+}
+
+static void add_access(struct sharing *sharing, const struct sample *sample, size_t line)
+{
+	const uint64_t address = value_or(sharing, LINEAR, sample, 0), first = address % LINE_BYTES;
+	const uint64_t source = value_or(sharing, SOURCE, sample, 0);
+	const struct access key = {
+		.line = line,
+		.first_byte = first,
+		.last_byte = MIN(first + value_or(sharing, WIDTH, sample, 1), LINE_BYTES) - 1,
+		.loads = value_or(sharing, LOAD, sample, 0),
+		.stores = value_or(sharing, STORE, sample, 0),
+		.ccx = value_or(sharing, CCX, sample, NO_CCX),
+		.pid = sample->context[CONTEXT_PID],
+		.tid = sample->context[CONTEXT_TID],
+		.symbol = value_or(sharing, SYMBOL, sample, 0),
+		.data = value_or(sharing, DATA, sample, 0),
+	};
+	struct access *access;
+
+	if (!key.loads && !key.stores)
+		return;
+	access = (struct access *)tuples__row(&sharing->accesses,
+					      tuples__add(&sharing->accesses, &key.line));
+	access->samples++;
+	access->address = address - first;
+	if (!is_contended(sharing, sample))
+		return;
+	access->contended[source == SOURCE_OWN_CCX	? IN_OWN_CCX
+			  : source == SOURCE_OTHER_NODE ? IN_OTHER_NODE
+							: IN_OTHER_CCX]++;
+	access->cycles += value_or(sharing, LATENCY, sample, 0);
+}
+
+static void add(struct job *job, const struct sample *const *samples, size_t count)
+{
+	struct sharing *sharing = job->state;
+
+	for (size_t i = 0; i < count; i++) {
+		uint64_t key[2];
+		size_t line = find_line(sharing, samples[i], key)
+				      ? tuples__find(&sharing->lines, key)
+				      : SIZE_MAX;
+
+		if (line != SIZE_MAX)
+			add_access(sharing, samples[i], line);
+	}
+}
+
+static uint64_t bytes_of(const struct access *access)
+{
+	return UINT64_MAX >> (LINE_BYTES - 1 - access->last_byte) & UINT64_MAX
+									    << access->first_byte;
+}
+
+/*
+ * Sharing is true if a thread uses a byte that another writes, and false if it loses the line for a
+ * byte that it never uses. Returns the number of threads.
+ */
+static size_t judge(struct shared_line *line)
+{
+	static const char *const verdicts[2][2] = { { "unknown", "false" }, { "true", "both" } };
+	uint64_t written = 0, used_by_any = 0, used_by_several = 0, used_by_all = UINT64_MAX;
+	struct tuples threads = TUPLES(1, 1);
+
+	for (const struct access *at = line->accesses; at < line->accesses + line->nr_accesses;
+	     at++) {
+		*tuples__extra(&threads, tuples__add(&threads, &at->tid)) |= bytes_of(at);
+		written |= at->stores ? bytes_of(at) : 0;
+	}
+	for (size_t i = 0; i < threads.count; i++) {
+		uint64_t used = *tuples__extra(&threads, i);
+
+		used_by_several |= used & used_by_any;
+		used_by_any |= used;
+		used_by_all &= used;
+	}
+	line->verdict = verdicts[!!(written & used_by_several)][!!(written & ~used_by_all)];
+	tuples__free(&threads);
+	return threads.count;
+}
+
+/* Of the accesses from @first on that are to one line. */
+static struct shared_line add_up(const struct access *first, const struct access *end)
+{
+	struct shared_line line = { .accesses = first, .address = first->address };
+
+	for (const struct access *at = first; at < end && at->line == first->line; at++) {
+		for (enum distance distance = 0; distance < NR_DISTANCES; distance++)
+			line.contended[distance] += at->contended[distance];
+		line.cycles += at->cycles;
+		line.nr_accesses++;
+	}
+	return line;
+}
+
+static int by_falling_cycles(const void *left, const void *right)
+{
+	const struct shared_line *a = left, *b = right;
+
+	return COMPARE(b->cycles, a->cycles) ?: COMPARE(a->accesses, b->accesses);
+}
+
+static void finish(struct job *job)
+{
+	const struct ibs_options *options = job->options;
+	size_t top = options->request.top ?: options->output == OUTPUT_TEXT ? TEXT_LINES : SIZE_MAX;
+	struct sharing *sharing = job->state;
+	struct shared_line *lines = NULL, line;
+	size_t count = 0;
+
+	tuples__sort(&sharing->accesses);
+	for (size_t i = 0; i < sharing->accesses.count; i += line.nr_accesses) {
+		const struct access *all = (struct access *)sharing->accesses.rows;
+
+		line = add_up(all + i, all + sharing->accesses.count);
+		/* A thread also finds its own modified lines in the L3 cache. */
+		if (judge(&line) > 1 || line.contended[IN_OTHER_CCX] ||
+		    line.contended[IN_OTHER_NODE])
+			*append(lines, count) = line;
+	}
+	sort_array(lines, count, by_falling_cycles);
+	print_sharing(job->recording, lines, MIN(count, top), options->output);
+	free(lines);
+	tuples__free(&sharing->lines);
+	tuples__free(&sharing->accesses);
+	free(sharing);
+}
+
+const struct view sharing_view = { start, preview, add, finish };

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A table from addresses to names. */
+#ifndef ZENPMU_PERFDATA_SYMBOLS_H
+#define ZENPMU_PERFDATA_SYMBOLS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct symbol {
+	uint64_t start, end;
+	uint64_t rank; /* of several with one start, the highest is kept */
+	const char *text; /* as its file has it */
+	const char *module; /* the kernel module that it is in, interned */
+	const char *name; /* from symbol__name() */
+};
+
+struct symbols {
+	struct symbol *all;
+	size_t count;
+};
+
+void symbols__add(struct symbols *symbols, struct symbol symbol);
+/* Must come before the first search. */
+void symbols__finish(struct symbols *symbols);
+struct symbol *symbols__find(const struct symbols *symbols, uint64_t address);
+/* Demangled and printable. */
+const char *symbol__name(struct symbol *symbol);
+
+#endif
