@@ -151,6 +151,48 @@ report() {
 	shows socket 0 hsmp_fclk_mhz 2000
 }
 
+@test "fixture: a total is missing if a socket or a fabric node has no UMC" {
+	pmu amd_df 12 0,1,2 event=0-7
+	report
+	shows socket 0 read_mb_per_s no-umc
+	shows socket 1 read_mb_per_s 16000
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS"/amd_{df,umc_1}
+	report
+	shows socket 0 read_mb_per_s 16000
+	shows machine '' read_mb_per_s no-umc
+}
+
+@test "fixture: a UMC that was offline at the start joins its socket" {
+	pmu amd_umc_2 22 '' event=0-7 rdwrmask=8-9
+	for config in 0x00 0x10a 0x20a 0x14; do counts 22 -1 $config 250000000; done
+	run -0 "$MONITOR" stat -I 10 -f csv sh -c "echo 2 >$FIXTURE/$FIXTURE_PMUS/amd_umc_2/cpumask; sleep 0.3"
+	shows socket 1 read_mb_per_s 32000
+}
+
+@test "fixture: gaps between socket ids are no sockets" {
+	sed -i s/1/4/ "$FIXTURE"/sys/devices/system/cpu/cpu*/topology/physical_package_id
+	report
+	[[ $(awk -F, '$4 == "socket" { print $5 }' <<<"$output" | uniq | paste -sd' ') == '0 4' ]]
+	shows machine '' read_mb_per_s 32000
+}
+
+@test "fixture: counters that run but stay at 0 are not shown as a rest" {
+	counts "$CORE" -1 0xc1 0
+	counts "$L3" 0 0xff04 0
+	counts "$FIRST_UMC" -1 0x00 0
+	report
+	shows ccx 0 ops_m_per_s zero
+	shows ccx 0 ipc 1.25
+	shows ccx 0 l3_miss_percent zero
+	shows umc 0 read_mb_per_s zero
+}
+
+@test "fixture: large scaled values keep a space between them" {
+	for config in 0x10a 0x20a; do counts "$FIRST_UMC" -1 $config 10000000000 2000000000 500000000; done
+	report table
+	says ' 1280000\* 1280000\* '
+}
+
 @test "fixture: 512 threads count under a soft or a hard limit of 1024 descriptors" {
 	rm -r "$FIXTURE"
 	fixture_machine 32 8 24
@@ -224,6 +266,28 @@ report() {
 	says '^At '
 	run -0 timeout --preserve-status 3 "$MONITOR" stat -I 60000
 	says '^At '
+}
+
+@test "the last results stay if the command cannot run, and are replaced whole if it can" {
+	seq 100000 >run.csv
+	run -127 "$MONITOR" stat -f csv -o run.csv ./typo
+	seq 100000 | cmp - run.csv
+	"$MONITOR" stat -f csv -o run.csv true
+	[[ $(cut -d, -f1 run.csv | uniq | paste -sd' ') == 'version 1' ]]
+}
+
+@test "a reader that leaves loses neither the command nor its status" {
+	# shellcheck disable=SC2016 # for the inner shell
+	run -3 env --default-signal bash -c 'set -o pipefail; "$0" stat -I 10 sh -c "sleep 0.5; touch ran; exit 3" | head -n 1' "$MONITOR"
+	[[ -e ran && ${#lines[@]} == 1 ]]
+}
+
+@test "a signal ends the monitor although its reader has stalled" {
+	mkfifo pipe
+	exec {stalled}<>pipe
+	dd if=/dev/zero of=pipe bs=1024 oflag=nonblock 2>/dev/null || true
+	run -143 timeout --preserve-status -k 30 1 "$MONITOR" stat -I 10 -o pipe
+	exec {stalled}<&-
 }
 
 @test "a hangup reaches the command where the monitor leads the session, as under ssh -t" {

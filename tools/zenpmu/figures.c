@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What is shown, and its arithmetic. Rates are added before they are divided. */
 #include "figures.h"
+#include "util.h"
 
 #define MEGA 1e6
 #define PERCENT 100
@@ -81,6 +82,25 @@ static struct value ratio(const struct tally *tally, int event, int divisor, dou
 	return value;
 }
 
+/* Events that always happen. If one stays at 0, the figure would be wrong. */
+static const struct witness {
+	enum figure_id figure;
+	enum set set;
+	int event;
+} witnesses[] = {
+	{ L3_LATENCY, SET_L3_LOOKUPS, L3_ACCESSES },
+	{ L3_ACCESS_RATE, SET_L3_LOOKUPS, L3_ACCESSES },
+	{ L3_MISS_RATIO, SET_L3_LOOKUPS, L3_ACCESSES },
+	{ OP_RATE, SET_CORE, CORE_OPS },
+	{ IPC, SET_CORE, CORE_INSTRUCTIONS },
+	{ IPC, SET_CORE, CORE_CYCLES },
+	{ BUSY_CLOCK, SET_CORE, CORE_CYCLES },
+	{ MEMCLK, SET_UMC_BUS, UMC_CLOCKS },
+	{ READ_RATE, SET_UMC_BUS, UMC_CLOCKS },
+	{ WRITE_RATE, SET_UMC_BUS, UMC_CLOCKS },
+	{ BUS_USE, SET_UMC_BUS, UMC_CLOCKS },
+};
+
 void figures_compute(struct value *values, const struct tally *tallies, int generation,
 		     double p0_mhz)
 {
@@ -101,4 +121,12 @@ void figures_compute(struct value *values, const struct tally *tallies, int gene
 	values[WRITE_RATE] = rate(cas, UMC_WRITES, BYTES_PER_CAS / MEGA);
 	values[BUS_USE] =
 		ratio(bus, UMC_BUS_CLOCKS, UMC_CLOCKS, 1.0 * PERCENT / BUS_SLOTS_PER_CLOCK);
+
+	for (size_t i = 0; i < COUNT_OF(witnesses); i++) {
+		const struct witness *witness = &witnesses[i];
+		const struct tally *tally = &tallies[witness->set];
+
+		if (tally->groups && !tally->missing && !tally->per_s[witness->event])
+			values[witness->figure] = (struct value){ .missing = NOT_COUNTING };
+	}
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Sends reports to a stream, or replaces a file with each. */
 #include <err.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -54,6 +56,7 @@ void output_open(struct output *output, const char *format, const char *path)
 {
 	static char buffer[BUFFER_SIZE];
 	struct stat status;
+	int fd;
 
 	*output = (struct output){ .path = path };
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -72,20 +75,34 @@ void output_open(struct output *output, const char *format, const char *path)
 			exit(EXIT_FAILURE);
 		return;
 	}
-	output->stream = path ? fopen(path, "we") : stdout;
+	/* The last results stay until there are new ones. */
+	fd = path ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE) : STDOUT_FILENO;
+	output->stream = fd < 0 ? NULL : fdopen(fd, "w");
 	if (!output->stream)
-		err(EXIT_FAILURE, "cannot write %s", path);
+		err(EXIT_FAILURE, "cannot write %s", path ?: "the output");
 	setvbuf(output->stream, buffer, _IOFBF, sizeof(buffer));
-	fputs(output->format->header, output->stream);
+}
+
+static bool start_stream(struct output *output)
+{
+	output->has_started = true;
+	/* A device or a pipe has nothing to cut. */
+	if (output->path && ftruncate(fileno(output->stream), 0) && errno != EINVAL)
+		return false;
+	return fputs(output->format->header, output->stream) != EOF;
 }
 
 bool output_write(struct output *output, const struct report *report)
 {
 	if (!output->stream)
 		return replace_file(output, report);
-	output->format->print(output->stream, report);
-	if (!fflush(output->stream) && !ferror(output->stream))
-		return true;
-	warn("cannot write %s", output->path ?: "the output");
+	if (output->has_started || start_stream(output)) {
+		output->format->print(output->stream, report);
+		if (!fflush(output->stream) && !ferror(output->stream))
+			return true;
+	}
+	output->reader_has_left = errno == EPIPE;
+	if (!output->reader_has_left)
+		warn("cannot write %s", output->path ?: "the output");
 	return false;
 }

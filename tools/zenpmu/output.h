@@ -17,11 +17,12 @@ struct output {
 	const struct format *format;
 	const char *path;
 	FILE *stream;
+	bool has_started, reader_has_left;
 };
 
 /* @path may be NULL. Exits if the format is unknown or the file cannot be written. */
 void output_open(struct output *output, const char *format, const char *path);
-/* Prints the cause when it returns false. */
+/* Prints the cause when it returns false, unless the reader has left. */
 bool output_write(struct output *output, const struct report *report);
 
 #endif

@@ -89,7 +89,7 @@ static void count_ccxs(struct report *report, const struct monitor *monitor)
 static void count_umcs(struct report *report, const struct monitor *monitor)
 {
 	const struct topology *topology = &monitor->topology;
-	struct tally none = { .missing = monitor->no_umcs };
+	struct tally none = { .missing = topology->umc_count ? NO_UMC : monitor->no_umcs };
 
 	make_rows(report, UMC, topology->umc_count);
 	for (int umc = 0; umc < topology->umc_count; umc++) {
@@ -100,10 +100,25 @@ static void count_umcs(struct report *report, const struct monitor *monitor)
 		for (enum set set = FIRST_UMC_SET; set < SETS; set++)
 			count_group(report, row, monitor, set, umc);
 	}
-	for (enum set set = FIRST_UMC_SET; set < SETS && !topology->umc_count; set++) {
-		report->rows[MACHINE]->tallies[set] = none;
-		for (int socket = 0; socket < topology->socket_count; socket++)
-			report->rows[SOCKET][socket].tallies[set] = none;
+	for (int socket = 0; socket < topology->socket_count; socket++) {
+		if (!topology_has_socket(topology, socket) ||
+		    !topology_lacks_umcs(topology, socket))
+			continue;
+		for (enum set set = FIRST_UMC_SET; set < SETS; set++) {
+			add(&report->rows[MACHINE]->tallies[set], &none);
+			add(&report->rows[SOCKET][socket].tallies[set], &none);
+		}
+	}
+}
+
+/* Hypervisors leave gaps between the ids. */
+static void drop_absent_sockets(struct report *report, const struct topology *topology)
+{
+	report->counts[SOCKET] = 0;
+	for (int socket = 0; socket < topology->socket_count; socket++) {
+		if (topology_has_socket(topology, socket))
+			report->rows[SOCKET][report->counts[SOCKET]++] =
+				report->rows[SOCKET][socket];
 	}
 }
 
@@ -119,6 +134,7 @@ void report_take(struct report *report, struct monitor *monitor)
 	make_rows(report, SOCKET, monitor->topology.socket_count);
 	count_ccxs(report, monitor);
 	count_umcs(report, monitor);
+	drop_absent_sockets(report, &monitor->topology);
 	monitor_start_period(monitor);
 
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
@@ -127,7 +143,7 @@ void report_take(struct report *report, struct monitor *monitor)
 
 			figures_compute(row->values, row->tallies, report->generation, p0_mhz);
 			if (domain == SOCKET)
-				hsmp_read_clocks(i, &row->values[HSMP_FCLK],
+				hsmp_read_clocks(row->id, &row->values[HSMP_FCLK],
 						 &row->values[HSMP_MEMCLK]);
 		}
 	}

@@ -301,6 +301,8 @@ static void draw_topology(WINDOW *body, const struct monitor *monitor)
 	for (int ccx = 0; ccx < topology->ccx_count; ccx++)
 		last_node = MAX(last_node, topology->ccxs[ccx].node);
 	for (int socket = 0; socket < topology->socket_count; socket++) {
+		if (!topology_has_socket(topology, socket))
+			continue;
 		wattr_on(body, A_BOLD, NULL);
 		wprintw(body, "Socket %d\n", socket);
 		wattr_off(body, A_BOLD, NULL);

@@ -17,6 +17,8 @@
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 #define EXIT_SIGNAL_BASE 128
+/* After a signal, how long a report may wait for its reader. */
+#define PATIENCE_S 2
 
 static const char usage[] =
 	"Usage: zenpmu stat [OPTION...] [[--] COMMAND [ARGUMENT...]]\n"
@@ -37,11 +39,13 @@ struct run {
 	long count;
 	const char *format, *path;
 	char **command;
-	pid_t child;
 	int status;
-	sigset_t signals;
+	sigset_t enders, signals;
 	struct monitor monitor;
 };
+
+static pid_t child;
+static volatile sig_atomic_t last_signal;
 
 static void parse_options(struct run *run, int argc, char **argv)
 {
@@ -83,20 +87,71 @@ static void parse_options(struct run *run, int argc, char **argv)
 		run->interval_ns = NS_PER_S;
 }
 
+/* Ctrl-C has reached the command already. A hangup may go to us alone. */
+static void take_signal(const siginfo_t *info)
+{
+	last_signal = info->si_signo;
+	if (child && (info->si_signo != SIGINT || info->si_code != SI_KERNEL))
+		kill(child, info->si_signo);
+}
+
+static void on_signal_while_writing(int number, siginfo_t *info, void *context)
+{
+	(void)number;
+	(void)context;
+	take_signal(info);
+	alarm(PATIENCE_S);
+}
+
+static void on_stalled_reader(int number)
+{
+	(void)number;
+	_exit(EXIT_SIGNAL_BASE + last_signal);
+}
+
 /* A signal that the caller ignores, as nohup does, stays ignored. */
-static void block_signals(sigset_t *signals, sigset_t *before)
+static void block_signals(struct run *run, sigset_t *before)
 {
 	static const int enders[] = { SIGINT, SIGTERM, SIGHUP };
+	const struct sigaction handler = { .sa_sigaction = on_signal_while_writing,
+					   .sa_flags = SA_SIGINFO | SA_RESTART };
 	struct sigaction action;
+	sigset_t blocked;
 
-	signal(SIGCHLD, SIG_DFL);
-	sigemptyset(signals);
-	sigaddset(signals, SIGCHLD);
+	sigemptyset(&run->enders);
 	for (size_t i = 0; i < COUNT_OF(enders); i++) {
 		if (!sigaction(enders[i], NULL, &action) && action.sa_handler != SIG_IGN)
-			sigaddset(signals, enders[i]);
+			sigaddset(&run->enders, enders[i]);
 	}
-	sigprocmask(SIG_BLOCK, signals, before);
+	run->signals = run->enders;
+	sigaddset(&run->signals, SIGCHLD);
+	blocked = run->signals;
+	/* The command outlives a reader such as head. */
+	if (run->command)
+		sigaddset(&blocked, SIGPIPE);
+	sigprocmask(SIG_BLOCK, &blocked, before);
+
+	signal(SIGCHLD, SIG_DFL);
+	signal(SIGALRM, on_stalled_reader);
+	for (size_t i = 0; i < COUNT_OF(enders); i++) {
+		if (sigismember(&run->enders, enders[i]))
+			sigaction(enders[i], &handler, NULL);
+	}
+}
+
+static bool write_report(const struct run *run, struct output *output, const struct report *report)
+{
+	bool written;
+
+	alarm(last_signal ? PATIENCE_S : 0);
+	sigprocmask(SIG_UNBLOCK, &run->enders, NULL);
+	written = output_write(output, report);
+	sigprocmask(SIG_BLOCK, &run->enders, NULL);
+	alarm(0);
+	/* Whether that signal ends the run is up to the command. */
+	if (child)
+		last_signal = 0;
+	return written;
 }
 
 /* The command gets the descriptor limit and the signal mask that it would have had without us. */
@@ -110,7 +165,7 @@ static void start_command(struct run *run, const sigset_t *mask)
 	posix_spawnattr_setsigmask(&attributes, mask);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 	prlimit(0, RLIMIT_NOFILE, &run->monitor.fd_limit, &raised);
-	error = posix_spawnp(&run->child, *run->command, NULL, &attributes, run->command, environ);
+	error = posix_spawnp(&child, *run->command, NULL, &attributes, run->command, environ);
 	setrlimit(RLIMIT_NOFILE, &raised);
 	posix_spawnattr_destroy(&attributes);
 	if (error) {
@@ -132,12 +187,11 @@ static bool wait_until(struct run *run, int64_t deadline_ns)
 		if (sigtimedwait(&run->signals, &info, &timeout) < 0)
 			continue;
 		if (info.si_signo != SIGCHLD) {
-			if (!run->child)
+			take_signal(&info);
+			if (!child)
 				return false;
-			/* Ctrl-C has reached the command already. A hangup may go to us alone. */
-			if (info.si_signo != SIGINT || info.si_code != SI_KERNEL)
-				kill(run->child, info.si_signo);
-		} else if (run->child && waitpid(run->child, &status, WNOHANG) > 0) {
+		} else if (child && waitpid(child, &status, WNOHANG) > 0) {
+			child = 0;
 			run->status = WIFEXITED(status) ? WEXITSTATUS(status)
 							: EXIT_SIGNAL_BASE + WTERMSIG(status);
 			return false;
@@ -157,7 +211,7 @@ int cmd_stat(int argc, char **argv)
 
 	parse_options(&run, argc, argv);
 	output_open(&output, run.format, run.path);
-	block_signals(&run.signals, &mask);
+	block_signals(&run, &mask);
 	monitor_open(&run.monitor);
 	if (run.command)
 		start_command(&run, &mask);
@@ -166,14 +220,14 @@ int cmd_stat(int argc, char **argv)
 	for (long reports = 1;; reports++) {
 		goes_on = wait_until(&run, deadline_ns);
 		report_take(&report, &run.monitor);
-		if (!output_write(&output, &report))
+		if (!write_report(&run, &output, &report))
 			break;
-		if (!goes_on || reports == run.count)
+		if (!goes_on || last_signal || reports == run.count)
 			return run.status;
 		deadline_ns = next_deadline_ns(deadline_ns, run.interval_ns);
 	}
 	/* A full disk is no reason to abandon the command. */
-	if (goes_on && run.child)
+	if (child)
 		wait_until(&run, INT64_MAX);
-	return run.status ?: EXIT_FAILURE;
+	return run.status ?: !output.reader_has_left;
 }

@@ -37,7 +37,7 @@ void table_cell(char *text, const struct report *report, enum domain domain, con
 		shown = "";
 	} else if (!value->missing) {
 		shown = decimal(digits, value->number, figure_of(id, report->generation)->decimals);
-		if (strlen(shown) >= CELL_WIDTH)
+		if (strlen(shown) + value->scaled >= CELL_WIDTH)
 			shown = decimal(digits, value->number, 0);
 	}
 	for (padding = CELL_WIDTH - 1 - strlen(shown); padding > 0; padding--)
@@ -72,8 +72,11 @@ static void print_row(FILE *out, const struct report *report, const struct table
 
 	table_label(line, domain, row);
 	for (int column = 0; column < table->count; column++) {
+		char cell[TEXT_SIZE];
+
 		end += strlen(end);
-		table_cell(end, report, domain, row, table->columns[column]);
+		table_cell(cell, report, domain, row, table->columns[column]);
+		stpcpy(stpcpy(end, end[-1] != ' ' && *cell != ' ' ? " " : ""), cell);
 	}
 	for (end += strlen(end); end[-1] == ' '; end--)
 		continue;

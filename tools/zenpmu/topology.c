@@ -61,6 +61,13 @@ out:
 	free(sharers);
 }
 
+/* A UMC whose CPUs are all offline does not say where it is. */
+static void place_umc(struct umc *umc)
+{
+	umc->owner = take_first(sysfs_read(SYSFS_PMUS "/" UMC_PREFIX "%d/cpumask", umc->number));
+	umc->socket = socket_of(umc->owner);
+}
+
 void topology_update_cpus(struct topology *topology)
 {
 	char *online = sysfs_read(SYSFS_CPUS "/online");
@@ -71,6 +78,10 @@ void topology_update_cpus(struct topology *topology)
 		topology->cpus[cpu].online = list_has(online, cpu);
 		if (topology->cpus[cpu].online && topology->cpus[cpu].ccx == NOWHERE)
 			place(topology, cpu);
+	}
+	for (int i = 0; i < topology->umc_count; i++) {
+		if (topology->umcs[i].socket == NOWHERE)
+			place_umc(&topology->umcs[i]);
 	}
 	free(online);
 }
@@ -87,15 +98,14 @@ void topology_find_umcs(struct topology *topology)
 
 	if (count < 0)
 		return;
+	free(topology->node_owners);
+	topology->node_owners = sysfs_read(SYSFS_PMUS "/amd_df/cpumask");
 	free(topology->umcs);
 	topology->umcs = new_array(count, sizeof(*topology->umcs));
 	topology->umc_count = count;
 	for (int i = 0; i < count; i++) {
-		const char *name = entries[i]->d_name;
-		int owner = take_first(sysfs_read(SYSFS_PMUS "/%s/cpumask", name));
-
-		topology->umcs[i] =
-			(struct umc){ atoi(name + strlen(UMC_PREFIX)), socket_of(owner), owner };
+		topology->umcs[i].number = atoi(entries[i]->d_name + strlen(UMC_PREFIX));
+		place_umc(&topology->umcs[i]);
 		free(entries[i]);
 	}
 	free(entries);
@@ -119,6 +129,37 @@ void topology_init(struct topology *topology)
 	for (int cpu = 0; cpu < count; cpu++)
 		topology->cpus[cpu].ccx = NOWHERE;
 	topology_update_cpus(topology);
+}
+
+bool topology_has_socket(const struct topology *topology, int socket)
+{
+	for (int ccx = 0; ccx < topology->ccx_count; ccx++) {
+		if (topology->ccxs[ccx].socket == socket)
+			return true;
+	}
+	return false;
+}
+
+static bool is_in_socket(const struct topology *topology, int cpu, int socket)
+{
+	return topology->cpus[cpu].ccx != NOWHERE &&
+	       topology->ccxs[topology->cpus[cpu].ccx].socket == socket;
+}
+
+/* Each fabric node has one owner of the Data Fabric's counters, and its UMCs have one too. */
+bool topology_lacks_umcs(const struct topology *topology, int socket)
+{
+	int nodes = 0, with_umcs = 0, last_owner = NOWHERE;
+
+	for (int cpu = 0; cpu < topology->cpu_count; cpu++)
+		nodes +=
+			is_in_socket(topology, cpu, socket) && list_has(topology->node_owners, cpu);
+	for (const struct umc *umc = topology->umcs; umc < topology->umcs + topology->umc_count;
+	     umc++) {
+		with_umcs += umc->socket == socket && umc->owner != last_owner;
+		last_owner = umc->owner;
+	}
+	return with_umcs < (nodes ?: 1);
 }
 
 static bool runs_in(const struct topology *topology, int cpu, int ccx)
