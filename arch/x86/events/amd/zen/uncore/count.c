@@ -27,7 +27,7 @@ static __always_inline bool begin_update(struct hw_perf_event *hw)
 static __always_inline void end_update(struct hw_perf_event *hw)
 {
 	barrier();
-	hw->state = 0;
+	hw->state &= ~UPDATING;
 }
 
 /* The bare accessor keeps a read free of calls. */
