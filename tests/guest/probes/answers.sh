@@ -36,7 +36,7 @@ answer() {
 		print_attributes
 	elif [[ $2 == *'perf list '* ]]; then
 		# 6.6 says this on its standard output, if the kernel has no tracing.
-		sed 's/Error: failed to open tracing.*//; s/^/list /' out
+		awk '{ sub(/Error: failed to open tracing.*/, ""); print "list", $0 }' out
 	fi
 }
 
