@@ -24,6 +24,10 @@ perf_hints_at_ldlat() {
 	tree_has tools/perf/util/evsel.c ldlat || tree_has tools/perf/arch/x86/util/evsel.c 'ldlat.*2048'
 }
 
+perf_mem_passes_user_on() {
+	! tree_has tools/perf/builtin-mem.c 'if \(all_user\)'
+}
+
 perf_c2c_asks_for_rights() {
 	tree_has tools/perf/builtin-c2c.c perf_event_paranoid
 }

@@ -11,7 +11,7 @@ AS_USER=(user_records:{mem:record:--,c2c:record:-u:--,record:-e:ibs_op//,record:
 setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
 	boot zen5 "steady_rate umc_group umc_twice umc_glob umc_listed topdown topdown:--td-level=2 ${OPTIONS[*]}
-		mem_attributes ${AS_USER[*]} user_records:record low_ldlat tests_as_user" CPU=zen5 UMC_MASK=0xf
+		mem_attributes mem_user ${AS_USER[*]} user_records:record low_ldlat tests_as_user" CPU=zen5 UMC_MASK=0xf
 }
 
 setup() {
@@ -60,6 +60,11 @@ setup() {
 		in_range "$(value samples)" 20 100000
 		says 'exclude_kernel: 1.*config2 }: 0x1'
 	done
+}
+
+@test "perf mem record -U leaves out the kernel" {
+	result zen5 mem_user
+	says '^ibs_op.*exclude_kernel: 1'
 }
 
 @test "an ordinary user's default event stays on a core counter, without guests" {

@@ -9,7 +9,7 @@ real_tree() {
 	mkdir -p "$1"
 	(cd "$TEST_TREE" && cp -r --parents -t "$1" Makefile Kbuild .gitignore arch/x86/events \
 		include/linux/perf_event.h arch/x86/include/asm/perf_event.h arch/x86/kernel/cpu/amd.c \
-		tools/perf/{Documentation,arch/x86,tests/shell,util/{Build,{evsel,pmu*,stat}.c,amd-*},builtin-{c2c,stat}.c} \
+		tools/perf/{Documentation,arch/x86,tests/shell,util/{Build,{evsel,pmu*,stat}.c,amd-*},builtin-{c2c,mem,stat}.c} \
 		tools/perf/pmu-events/{jevents.py,arch/x86/{mapfile.csv,amdzen*}})
 	zenpmu revert KERNEL="$1" 2>/dev/null
 }

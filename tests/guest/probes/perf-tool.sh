@@ -14,6 +14,7 @@ probe_umc_twice() {
 	perf stat -a -x, -I 1000 --interval-count 2 -e umc_mem_clk,umc_mem_clk 2>&1 | awk -F, '{ printf "%.0f\n", $2 / 1e6 }'
 }
 
+probe_mem_user() { perf mem record -U -o /tmp/mem.data true && perf evlist -v -i /tmp/mem.data; }
 probe_umc_glob() { counts 'amd_umc_[01]/event=0,name=clock/' sleep 1; }
 probe_umc_listed() { perf list umc_mem_clk 2>/dev/null | grep -c '^  umc_mem_clk'; }
 probe_topdown() { perf stat --topdown "$@" ibs-workload spin 10000000; }
