@@ -139,6 +139,14 @@ has_rows() {
 	says 'no address for _text: copy /proc/kallsyms as root'
 }
 
+@test "the kernel's data has a name only if kallsyms lists variables" {
+	printf '%s\n' "map $KERNEL_BASE 0x100000 $KERNEL_BASE [kernel.kallsyms]_text" "$(load_op 1 0xffffffff81000800)" | recording
+	printf '%s\n' 'ffffffff81000000 T _text' 'ffffffff81000200 T _etext' >kallsyms
+	has_rows '[kernel]:1' data --kallsyms kallsyms
+	echo 'ffffffff81000800 D jiffies' >>kallsyms
+	has_rows jiffies:1 data --kallsyms kallsyms
+}
+
 @test "the kernel's lines come from a vmlinux with its build id" {
 	mkdir -p root/usr/lib/debug/lib/modules/0.0.0
 	objcopy --redefine-sym read_table=_text "$busy" root/usr/lib/debug/lib/modules/0.0.0/vmlinux

@@ -66,6 +66,7 @@ static uint64_t read_kallsyms(struct symbols *symbols, const char *path, const c
 		symbol.module = strtok(NULL, " \t");
 		if (!symbol.text || !symbol.start || strchr("aA", *type))
 			continue;
+		symbol.is_variable = !strchr("tTwW", *type);
 		if (symbol.module)
 			symbol.module = intern(symbol.module);
 		else if (!strcmp(symbol.text, anchor))

@@ -231,7 +231,8 @@ const char *resolver__data(struct resolver *resolver, uint32_t pid, uint64_t tim
 
 	if (is_kernel_address(address)) {
 		symbol = mapping ? kernel_symbol(resolver, mapping, address) : NULL;
-		return symbol ? symbol__name(symbol) : intern("[kernel]");
+		/* Without CONFIG_KALLSYMS_ALL, the last function seems to reach over all variables. */
+		return symbol && symbol->is_variable ? symbol__name(symbol) : intern("[kernel]");
 	}
 	image = find_in(space, true, address, time, &ALWAYS);
 	if (!image || hides(mapping, image))

@@ -3,6 +3,7 @@
 #ifndef ZENPMU_PERFDATA_SYMBOLS_H
 #define ZENPMU_PERFDATA_SYMBOLS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,7 @@ struct symbol {
 	uint64_t rank; /* of several with one start, the highest is kept */
 	const char *text; /* as its file has it */
 	const char *module; /* the kernel module that it is in, interned */
+	bool is_variable; /* in a table that has both kinds */
 	const char *name; /* from symbol__name() */
 };
 
