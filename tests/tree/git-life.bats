@@ -155,17 +155,19 @@ is_up_to_date() {
 }
 
 @test "FEATURES= picks features with what they need, and a later apply adds more" {
+	base=$(in_tree rev-parse HEAD)
 	run ! zenpmu apply KERNEL="$tree" FEATURES='uncore uncor'
 	says "no feature 'uncor'"
 	zenpmu export KERNEL="$tree" FEATURES=uncore
 	run -0 zenpmu apply KERNEL="$tree" FEATURES=uncore
 	says '^zen5-tables +left out'
-	[[ -e $tree/$AMD/zen/Kconfig && -e $tree/$OUR_FILE && ! -e $tree/$OUR_TABLE ]]
+	[[ -e $tree/$AMD/zen/Kconfig && -e $tree/$OUR_FILE && -z $(in_tree diff "$base" -- tools) ]]
 	[[ $(commit_count) == $(($(wc -l <"$BUILD/series/series") + 1)) ]]
 	is_up_to_date FEATURES=uncore
 	run ! is_up_to_date
 	zenpmu apply KERNEL="$tree" FEATURES=zen5-tables
-	[[ -e $tree/$OUR_FILE && -e $tree/$OUR_TABLE ]]
+	[[ -e $tree/$OUR_FILE ]]
+	cmp "$PROJECT/$OUR_TABLE" "$tree/$OUR_TABLE"
 }
 
 @test "in a seeded random sequence of git operations, the answer depends on content alone" {
