@@ -5,6 +5,8 @@
 #include <linux/cpu.h>
 #include <linux/module.h>
 
+#include <asm/cpu_device_id.h>
+
 #include "../compat.h"
 #include "../generation.h"
 #include "internal.h"
@@ -15,6 +17,13 @@
 static bool zen = true;
 module_param(zen, bool, 0444);
 MODULE_PARM_DESC(zen, "Use the zenpmu driver on AMD Zen, instead of the stock one");
+
+/* The stock module has no alias, so udev would never load it. */
+static const struct x86_cpu_id with_l3_counters[] __maybe_unused = {
+	X86_MATCH_VENDOR_FEATURE(AMD, X86_FEATURE_PERFCTR_LLC, NULL),
+	{}
+};
+MODULE_DEVICE_TABLE(x86cpu, with_l3_counters);
 
 ktime_t zen_uncore_interval;
 
