@@ -14,13 +14,13 @@ datadir ?= $(prefix)/share
 mandir ?= $(datadir)/man
 
 PROGRAMS := zenpmu ibs-workload zen-nodes zen-query
-ZENPMU_LIBRARIES := ncursesw libdw libelf libzstd zlib
+ZENPMU_LIBRARIES := ncursesw libdw libelf libzstd zlib libmicrohttpd
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
 all: $(PROGRAMS:%=$(O)/bin/%)
 
-ZENPMU_OBJECTS := $(call objects,zenpmu/*.c zenpmu/*/*.c perf/util/amd-ibs/fields.c)
+ZENPMU_OBJECTS := $(call objects,zenpmu/*/*.c perf/util/amd-ibs/fields.c)
 ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Izenpmu -Iperf/util -I../arch/x86/events/amd/zen \
 	-DZENPMU_VERSION='"$(shell tr -d '\r\n' <../VERSION)"' \
 	$(shell $(PKG_CONFIG) --cflags $(ZENPMU_LIBRARIES))
@@ -28,13 +28,21 @@ ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Izenpmu -Iperf/util -I../arch/x86/events/amd/z
 $(ZENPMU_OBJECTS): override CPPFLAGS += $(ZENPMU_CPPFLAGS)
 # The summary spends its time in short loops over a batch of samples.
 $(O)/zenpmu/ibs/%.o $(O)/zenpmu/perfdata/batch.o: override CFLAGS += -funroll-loops
-$(O)/zenpmu/main.o: ../VERSION
+$(O)/zenpmu/cmd/main.o: ../VERSION
+$(O)/zenpmu/metrics/catalogue.o: $(O)/catalogue-rows.h
+$(O)/zenpmu/metrics/catalogue.o: override CPPFLAGS += -I$(O)
 # The C++ library is there to demangle names.
-$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES)) -l:libstdc++.so.6
+$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES)) -l:libstdc++.so.6 -pthread
 $(O)/bin/zenpmu: $(ZENPMU_OBJECTS)
 $(O)/bin/ibs-workload: $(call objects,ibs-workload/*.c)
 $(O)/bin/zen-nodes: $(call objects,zen-nodes/*.c)
 $(O)/bin/zen-query: $(call objects,zen-query/*.c)
+
+TABLES := $(sort $(wildcard perf/pmu-events/arch/x86/*/*.json))
+
+$(O)/catalogue-rows.h: zenpmu/metrics/make-catalogue $(wildcard zenpmu/metrics/*.tsv) $(TABLES)
+	@mkdir -p $(@D)
+	python3 $< $(TABLES) >$@
 
 $(O)/bin/%:
 	@mkdir -p $(@D)
@@ -48,7 +56,10 @@ install: all
 	install -D -t "$(DESTDIR)$(bindir)" $(PROGRAMS:%=$(O)/bin/%)
 	install -D -m 644 -t "$(DESTDIR)$(mandir)/man1" zenpmu/man/*.1
 	install -D -m 644 zenpmu/completion.bash "$(DESTDIR)$(datadir)/bash-completion/completions/zenpmu"
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/lib/systemd/system" zenpmu/service/zenpmu.service
+	install -D -m 644 -t "$(DESTDIR)$(datadir)/zenpmu" zenpmu/service/alerts.yml zenpmu/service/dashboard.json
 
 -include $(wildcard $(O)/*/*.d $(O)/*/*/*.d $(O)/*/*/*/*.d)
 
+.DELETE_ON_ERROR:
 .PHONY: all install

@@ -12,8 +12,8 @@ Summary:	Monitor, checks and kernel installer for AMD Zen performance monitoring
 License:	GPL-2.0-only
 ExclusiveArch:	x86_64
 Source0:	zenpmu-tools.tar.gz
-BuildRequires:	bash binutils gcc make pkgconfig
-BuildRequires:	elfutils-devel libzstd-devel ncurses-devel zlib-devel
+BuildRequires:	bash binutils gcc make pkgconfig python3
+BuildRequires:	elfutils-devel libmicrohttpd-devel libzstd-devel ncurses-devel zlib-devel
 Requires:	jq
 
 %description
@@ -40,7 +40,9 @@ cp -a %{prebuilt}/. %{buildroot}
 
 %files
 /usr/bin/*
+/usr/lib/systemd/system/zenpmu.service
 /usr/lib/zenpmu-tools
 /usr/share/bash-completion/completions/*
 /usr/share/doc/zenpmu-tools
 /usr/share/man/man*/*
+/usr/share/zenpmu

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# zenpmu stat on machines that have less.
+# zenpmu stat on machines that have less, and against mainline's perf.
 
 load ../lib/common
 load ../lib/guest
@@ -31,3 +31,26 @@ load ../lib/monitor
 	shows ccx 0 ipc no-pmu
 	shows ccx 0 l3_latency_ns no-pmu
 }
+
+# perf prints one decimal.
+metrics_equal_mainline() {
+	tar -cf "$BATS_TEST_TMPDIR/mainline.tar" -C "$("$PROJECT/tests/lib/fetch-mainline-perf")" .
+	FILES=$BATS_TEST_TMPDIR/mainline.tar boot "$1" 'steady_rate unpack_mainline monitor_metrics' \
+		CPU="$1" SOCKETS=2 CCXS=1 UMC_MASK=0x7 NODE_MIB=512 TIMEOUT=3000
+	result "$1" monitor_metrics >/dev/null
+	run -0 awk '$1 == "ours" { ours[$2] = $3 } $1 == "mainline" { theirs[$2] = $3 } END {
+		for (name in ours) {
+			count++
+			gap = ours[name] - theirs[name]
+			if (ours[name] == "" || theirs[name] == "" || gap ^ 2 > (0.03 * theirs[name] + 0.051) ^ 2)
+				print name, ours[name], "differs from", theirs[name]
+		}
+		print count, "metrics" }' <<<"$output"
+	echo "# $1: ${lines[-1]}" >&3
+	never_says differs
+	says '^[5-9][0-9] metrics'
+}
+
+@test "on Zen 4, every metric equals mainline perf's" { metrics_equal_mainline zen4; }
+@test "on Zen 5, every metric equals mainline perf's" { metrics_equal_mainline zen5; }
+@test "on Zen 6, every metric equals mainline perf's" { metrics_equal_mainline zen6; }

@@ -37,6 +37,26 @@ setup_file() {
 	says "Linux $NEW is the default"
 }
 
+@test "the service counts under systemd, as an ordinary user and on loopback, once it is started" {
+	cp --sparse=always "$DISK" "$DISK.serves"
+	DISK=$DISK.serves run -0 on_host 'systemctl is-enabled zenpmu || true
+		systemd-run -q --unit=load ibs-workload spin 1000000000000
+		systemctl start zenpmu
+		until curl -fsS 127.0.0.1:9967/metrics 2>/dev/null; do systemctl -q is-active zenpmu && sleep 1; done
+		systemctl stop load
+		grep -E "^(Uid|CapEff)" /proc/$(systemctl show -P MainPID zenpmu)/status
+		systemctl stop zenpmu
+		systemctl show -p Result zenpmu'
+	says '^disabled'
+	says '^Uid:\s+[1-9]'
+	says '^CapEff:\s+0+4000000000$'
+	says '^zenpmu_machine_backend_bound_ratio 6[12]\.'
+	says '^zenpmu_machine_read_bytes_total [1-9]'
+	says '^zenpmu_cgroup_instructions_per_cycle\{cgroup="/system.slice/load.service"\} 0\.33'
+	never_says 'reason="(denied|refused)"'
+	says '^Result=success'
+}
+
 @test "the promoted kernel boots by default, and rollback leaves the machine as it was, without a warning" {
 	run -0 on_host '[[ $(uname -r) == *-stock* ]] || exec zenpmu-rollback --reboot
 		zenpmu-rollback

@@ -33,7 +33,7 @@ prepare_fixtures() {
 	chmod +x "$MONITOR"
 }
 
-CORE=4 L3=11 FIRST_UMC=20
+CORE=4 L3=11 DF=12 POWER=13 MSR=14 FIRST_UMC=20
 LATENCY=0x0303c00000003fac REQUESTS=0x0303c00000003fad
 FIXTURE_PMUS=sys/bus/event_source/devices
 
@@ -75,7 +75,7 @@ fixture_machine() {
 			}
 		}'
 	processor 0x1a 2
-	pmu cpu $CORE '' event=0-7,32-35 umask=8-15
+	pmu cpu $CORE '' event=0-7,32-35 umask=8-15 cmask=24-31
 	pmu amd_l3 $L3 "$(seq -s, 0 "$2" $((cores - 1)))" event=0-7 umask=8-15 enallslices=46 enallcores=47 \
 		sliceid=48-50 threadmask=56-57
 	counts $CORE -1 0xc1 3000000000
@@ -95,4 +95,51 @@ fixture_machine() {
 		counts $((FIRST_UMC + umc)) -1 0x14 1500000000
 	done
 	printf '%s\n' '0 0 2000 3000' '1 0 1800 2800' >"$FIXTURE/dev/hsmp"
+}
+
+# listed_event PMU NAME CONFIG
+listed_event() {
+	install -D /dev/stdin "$FIXTURE/$FIXTURE_PMUS/$1/events/$2" <<<"event=$3"
+}
+
+# The events of every view, on a machine of fixture_machine. Top-down has the sheet's worked example.
+fixture_views() {
+	local pair owners
+	owners=$(cat "$FIXTURE/$FIXTURE_PMUS"/amd_umc_*/cpumask | sort -nu | paste -sd,)
+	pmu amd_df $DF "$owners" event=0-7,32-37 umask=8-15,24-27
+	counts $DF -1 -1 1000000
+	pmu power $POWER "$owners" event=0-7
+	listed_event power energy-pkg 0x02
+	counts $POWER -1 2 $((200 << 32))
+	for pair in 0x76=3000 0x1000001a0=4800 0x100001ea0=14880 0x7aa=1920 0xc1=1200 0x1080001a0=450 0x1000000c2=240 \
+		0xc3=5 0x19f=1 0x2d6=1500 0xa2d6=1050 0x244=40 0x1444=20 0x844=25 0x4044=10 0x8044=5 0x100004865=50; do
+		counts $CORE -1 "${pair%=*}" "${pair#*=}000000"
+	done
+	mkdir -p "$FIXTURE/proc/self"
+	echo 'none /sys/fs/cgroup cgroup2 rw 0 0' >"$FIXTURE/proc/self/mounts"
+	cgroup '' 0
+}
+
+# cgroup PATH MICROSECONDS: of version 2.
+cgroup() {
+	mkdir -p "$FIXTURE/sys/fs/cgroup/$1"
+	echo "usage_usec $2" >"$FIXTURE/sys/fs/cgroup/$1/cpu.stat"
+}
+
+# keep_busy FILE...: their CPU times grow, the first fastest, for as long as the test and the file last.
+keep_busy() {
+	python3 -c 'import os, sys, time
+for step in range(1, 6000):
+    for rank, path in enumerate(sys.argv[1:]):
+        try:
+            with open(path + "~", "w") as file: print("usage_usec", step * (1000 - rank) * 100 ** (3 - min(rank, 3)), file=file)
+            os.rename(path + "~", path)
+        except FileNotFoundError: pass
+    time.sleep(0.01)' "$@" 3>&- &
+	STARTED+=($!)
+}
+
+STARTED=()
+end_started() {
+	((${#STARTED[@]} == 0)) || kill "${STARTED[@]}" 2>/dev/null || true
 }

@@ -11,7 +11,8 @@ monitor_output() {
 	counts "$L3" 2 0xff04 1000 2000000000 1000000000
 	echo '1 110 0 0' >>"$FIXTURE/dev/hsmp"
 	"$MONITOR" stat -I 10 -n 1 -f "$1" | sed -E 's/^1,[0-9.]+,[0-9.]+,/1,0,0,/; s/("(time_s|period_s|busy_mhz)":)[0-9.]+/\10/g
-		s/(,busy_mhz,)[0-9.]+/\10/; s/^(zenpmu_(report_timestamp|period|\w+_busy_clock)\S*) .*/\1 0/'
+		s/(,busy_mhz,)[0-9.]+/\10/; s/^(zenpmu_(report_timestamp|period|\w+_busy_clock)\S*) .*/\1 0/
+		s/,"unix_time_s":[0-9.]+//; /^(version|1),/s/,[^,]*$//'
 }
 
 # summary_output csv|json

@@ -6,6 +6,8 @@
  * counts:   TYPE CPU CONFIG COUNT ENABLED_NS RUNNING_NS, gained by each read. CPU -1 is any,
  *           and a negative COUNT is the errno of the open.
  * dev/hsmp: SOCKET ERRNO FCLK MEMCLK
+ *
+ * If $CALLS names a file, it gets a line for each event that is opened, switched on or off.
  */
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -25,7 +27,7 @@
 #include <unistd.h>
 
 #define REAL(name) ((typeof(&name))dlsym(RTLD_NEXT, #name))
-#define MAX_FDS 4096
+#define MAX_FDS 65536
 #define MAX_MEMBERS 8
 #define HSMP_IOCTL 0xc02cf800
 
@@ -67,6 +69,20 @@ int open(const char *path, int flags, ...)
 	return openat(AT_FDCWD, moved(path), flags, 0666);
 }
 
+static void log_call(const char *call, int fd, const struct perf_event_attr *attr, int pid, int cpu)
+{
+	FILE *file = getenv("CALLS") ? fopen(getenv("CALLS"), "a") : NULL;
+
+	if (!file)
+		return;
+	fprintf(file, "%s %d", call, fd);
+	if (attr)
+		fprintf(file, " type %u config %#llx pinned %d pid %d cpu %d", attr->type,
+			attr->config, attr->pinned, pid, cpu);
+	fputc('\n', file);
+	fclose(file);
+}
+
 /* Each event takes a real descriptor, so that the real limit applies. */
 static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int leader)
 {
@@ -77,17 +93,18 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
 
 	if (!file)
 		return -1;
+	/* A row whose CONFIG is -1 is about every event. */
 	while (fscanf(file, "%lli %lli %lli %lli %lli %lli", row, row + 1, row + 2, row + 3,
 		      row + 4, row + 5) == 6) {
 		if (row[0] != attr->type || (row[1] >= 0 && row[1] != cpu) ||
-		    (uint64_t)row[2] != attr->config)
+		    (row[2] != -1 && (uint64_t)row[2] != attr->config))
 			continue;
 		count = row[3];
 		enabled_ns = row[4];
 		running_ns = row[5];
 	}
 	fclose(file);
-	if (pid != -1 || cpu < 0 || count < 0)
+	if ((pid < 0 && cpu < 0) || count < 0)
 		return fail(count < 0 ? -count : EINVAL);
 	fd = memfd_create("event", MFD_CLOEXEC);
 	if (fd < 0)
@@ -96,6 +113,7 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
 	if (leader < 0)
 		*group = (struct group){ .enabled_ns = enabled_ns, .running_ns = running_ns };
 	group->counts[group->members++] = count;
+	log_call("open", leader < 0 ? fd : leader, attr, pid, cpu);
 	return fd;
 }
 
@@ -125,7 +143,7 @@ ssize_t read(int fd, void *buffer, size_t size)
 	struct group *group = &groups[fd];
 	uint64_t *words = buffer;
 
-	if (!group->members)
+	if (fd < 0 || !group->members)
 		return REAL(read)(fd, buffer, size);
 	group->reads++;
 	*words++ = group->members;
@@ -169,5 +187,8 @@ int ioctl(int fd, unsigned long request, ...)
 	va_end(list);
 	if (request == HSMP_IOCTL)
 		return ask_hsmp(fd, argument);
-	return request == PERF_EVENT_IOC_ENABLE ? 0 : REAL(ioctl)(fd, request, argument);
+	if (request != PERF_EVENT_IOC_ENABLE && request != PERF_EVENT_IOC_DISABLE)
+		return REAL(ioctl)(fd, request, argument);
+	log_call(request == PERF_EVENT_IOC_ENABLE ? "on" : "off", fd, NULL, 0, 0);
+	return 0;
 }

@@ -13,8 +13,8 @@ compile() {
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	cp -r "$PROJECT"/tools/zenpmu/{base,ibs,perfdata,{util,sysfs}.[ch]} .
-	compile -c ./*.c ./*/*.c "$PROJECT"/{tools/perf/util/amd-ibs/fields.c,tests/ibs/fuzz-reader.c}
+	cp -r "$PROJECT"/tools/zenpmu/{base,ibs,perfdata} .
+	compile -c ./*/*.c "$PROJECT"/{tools/perf/util/amd-ibs/fields.c,tests/ibs/fuzz-reader.c}
 	build_programs
 	case_of_every_record >named.case
 	"$PERFDATA" named.case -o seed-named

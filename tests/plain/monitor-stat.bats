@@ -201,7 +201,7 @@ report() {
 		says '^1024$'
 		shows machine '' ops_m_per_s $((512 * 3000))
 		shows umc 23 write_mb_per_s $((24 * 64))
-		never_says ',[01],[a-z-]+$'
+		never_says ',[01],[a-z-]+,[0-9.]+$'
 	done
 	[[ $(awk -F, '$8 == "memclk_mhz" { print $5 }' <<<"$output") == "$(seq 0 23)" ]]
 	run -0 prlimit --nofile=400:400 "$MONITOR" stat -f csv true
@@ -215,7 +215,7 @@ report() {
 	report
 	awk -F, 'NR > 1 && $8 != "busy_mhz" { print $4, $5, $8, $11 ? $11 : sprintf("%.10g", $9), $10 }' <<<"$output" >csv
 	report json
-	jq -r 'select(.version == 1) | . as $row | keys_unsorted[7:-2][] | select(. != "busy_mhz") | . as $key |
+	jq -r 'select(.version == 1) | . as $row | keys_unsorted[8:-2][] | select(. != "busy_mhz") | . as $key |
 		"\($row.domain) \($row.id // "") \(.) \($row[.] // $row.missing[.] | if type == "number" then . + 0 else . end) \(
 		$row.scaled | map(select(. == $key)) | length)"' <<<"$output" | diff csv -
 	says '"scaled":\["l3_accesses_m_per_s","l3_miss_percent"\]'
@@ -316,14 +316,14 @@ report() {
 
 @test "the manual covers every option, figure and reason" {
 	local man=$PROJECT/tools/zenpmu/man term
-	for command in top stat; do
+	for command in top stat serve; do
 		run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu-$command.1"
 		never_says warning
 		for term in $("$MONITOR" $command --help | grep -oE -- '--[a-z]+'); do says "$term"; done
 	done
 	run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu.1"
 	for term in $("$MONITOR" stat -f csv true | sed 1d | cut -d, -f8 | sort -u) \
-		$(sed -n 's/.*] = { "\([^"]*\)".*/\1/p' "$man/../reason.c"); do
+		$(sed -n 's/.*] = { "\([^"]*\)".*/\1/p' "$man/../base/reason.c"); do
 		says "^ +(.*, )?$term"
 	done
 }

@@ -19,6 +19,7 @@ terminal() {
 }
 
 teardown() {
+	end_started
 	terminal kill-server
 }
 
@@ -130,4 +131,38 @@ press() {
 	start TERM=dumb
 	sees '^status 1'
 	says 'cannot move its cursor'
+}
+
+@test "fixture: each further view counts only its own figures, and containers sort" {
+	FIXTURE=$BATS_TEST_TMPDIR/machine
+	fixture_machine 32 1 2
+	fixture_views
+	cgroup few 0
+	cgroup $'many/\e[2Jname' 0
+	counts "$CORE" 3 0xc0 1
+	echo 0-1 >"$FIXTURE/sys/fs/cgroup/few/cpuset.cpus.effective"
+	echo 0-3 >"$FIXTURE/sys/fs/cgroup/many/"$'\e[2Jname/cpuset.cpus.effective'
+	keep_busy "$FIXTURE"/sys/fs/cgroup/{few,many/*}/cpu.stat
+	start FIXTURE="$FIXTURE"
+	sees ' of 32$'
+	press 5
+	sees '^all +20\.0 +>62\.0 +3\.0 +5\.0 +10\.0 '
+	says '^  zenpmu ibs record .*TagToRetCtr$'
+	press 5
+	sees '^all +15\.0 +5\.0 +>43\.4 '
+	press 6
+	sees '^Est\. rd: Estimate'
+	press 7 7
+	sees '^  5   1 +64 +64 '
+	press 8
+	sees '^all +400\.0 '
+	press 9
+	sees '^resctrl: needs monitoring'
+	press 0
+	sees '/few$'
+	[[ $(sed -n 4p <<<"$output") == *' /many/\x1b[2Jname' ]]
+	press Right Right
+	until [[ $(sed -n 4p <<<"$output") == */few ]]; do sees /few && ((SECONDS < 90)); done
+	press 1
+	sees '^  0   0   120\.0 '
 }

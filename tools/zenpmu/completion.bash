@@ -11,7 +11,7 @@ _zenpmu_offer() {
 _zenpmu_in_command() {
 	for ((start = 2; start <= COMP_CWORD; start++)); do
 		case ${COMP_WORDS[start]} in
-		-[Info] | --interval | --count | --format | --output)
+		-[InfoMCpG] | --interval | --count | --format | --output | --show | --metric | --cpus | --pid | --cgroup | --top-cgroups | --share)
 			[[ ${COMP_WORDS[start + 1]:-} != = ]] || start=$((start + 1))
 			start=$((start + 1))
 			;;
@@ -36,6 +36,10 @@ _zenpmu() {
 		((start < COMP_CWORD)) || mapfile -t COMPREPLY < <(compgen -c -- "$word")
 	elif [[ $command == stat && $previous =~ ^(-f|--format)$ ]]; then
 		_zenpmu_offer 'table csv json prometheus'
+	elif [[ $previous == --show ]]; then
+		_zenpmu_offer 'default ccx umc socket topdown fills fabric power resctrl load all'
+	elif [[ $previous =~ ^(-M|--metric)$ ]]; then
+		_zenpmu_offer "$("$1" stat --list 2>/dev/null | tr ';' ' ')"
 	elif [[ $word == -* ]]; then
 		_zenpmu_offer "$("$1" "$command" --help 2>/dev/null | grep '^ *-' | grep -oE -- '--[a-z][a-z-]*')"
 	fi

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Usage: driver-load mark=N load=sample|switch|read [pmu=NAME config=N period=N sample=MASK]
+ *        driver-load mark=N load=vcpu seconds=N
  * Runs one load with at most one event, between two marks of the emulator's meter, and prints how
  * many samples, context switches or reads there were. The machine must have one CPU.
  */
@@ -10,6 +11,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "../../../tools/ibs-workload/loads.h"
@@ -19,6 +21,7 @@
 #define PAGE 4096
 #define RING_PAGES 512
 #define ROUNDS 1000
+#define HALT_US 200
 #define CHASE_BYTES (1 << 20)
 #define CHASE_STEPS 2000000
 
@@ -117,6 +120,27 @@ static uint64_t ping_pong(uint64_t id)
 	return 2 * count;
 }
 
+/* Like a virtual CPU, this task has a pinned event, and often halts. Returns the round trips. */
+static uint64_t halt_often(uint64_t id)
+{
+	struct perf_event_attr cycles = { .size = sizeof(cycles), .pinned = 1 };
+	struct timespec start, now;
+	uint64_t trips = 0;
+
+	if (syscall(SYS_perf_event_open, &cycles, 0, -1, -1, 0) < 0)
+		err(1, "perf_event_open");
+	clock_gettime(CLOCK_MONOTONIC, &start);
+	mark(0);
+	do {
+		usleep(HALT_US);
+		trips++;
+		clock_gettime(CLOCK_MONOTONIC, &now);
+	} while (now.tv_sec - start.tv_sec - (now.tv_nsec < start.tv_nsec) <
+		 (long)number("seconds", 1));
+	mark(id);
+	return trips;
+}
+
 static uint64_t read_often(uint64_t id)
 {
 	uint64_t count = 0;
@@ -147,8 +171,10 @@ int main(int argc, char **argv)
 		operations = ping_pong(id);
 	else if (!strcmp(text("load"), "read"))
 		operations = read_often(id);
+	else if (!strcmp(text("load"), "vcpu"))
+		operations = halt_often(id);
 	else
-		errx(2, "load= takes sample, switch or read");
+		errx(2, "load= takes sample, switch, read or vcpu");
 	printf("%lu %lu\n", id, operations);
 	return 0;
 }

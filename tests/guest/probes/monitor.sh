@@ -53,3 +53,75 @@ probe_monitor_top() {
 	echo
 	return "$1"
 }
+
+probe_monitor_views() {
+	taskset -c 0 ibs-workload spin 1000000000000 &
+	monitor -I 300 -n 1 --show topdown,fills,fabric,power
+}
+
+# The shell starts its load after the monitor has attached, and ends the run by ending.
+probe_monitor_process() {
+	sh -c 'sleep 0.3; ibs-workload spin 50000000 >/dev/null' &
+	monitor -I 60000 --share 100 -p $! | awk -F, '$8 == "ops_m_per_s" { printf "million_ops %.0f\n", $9 * $3 }'
+}
+
+# load_in CGROUP STEPS
+load_in() {
+	mkdir -p "/sys/fs/cgroup/$1"
+	# shellcheck disable=SC2016 # for the inner shell
+	sh -c 'echo $$ >"/sys/fs/cgroup/$0/cgroup.procs"; exec ibs-workload spin "$1"' "$@" >/dev/null
+}
+
+# The same load runs inside the cgroup and outside it.
+probe_monitor_cgroup_v1() {
+	mount -t cgroup -o perf_event none /sys/fs/cgroup
+	mkdir /sys/fs/cgroup/{job,idle}
+	export -f load_in
+	monitor -G job -G idle bash -c 'ibs-workload spin 50000000 >/dev/null; load_in job/below 50000000'
+	rmdir /sys/fs/cgroup/{job/below,job,idle}
+	umount /sys/fs/cgroup
+}
+
+# Linux gives the cgroups of version 2 their perf state only once the controllers have changed, as
+# they do when systemd starts. Here, the probe above has done that.
+probe_monitor_top_cgroups() {
+	sleep 1
+	mount -t cgroup2 none /sys/fs/cgroup
+	mkdir /sys/fs/cgroup/idle
+	export -f load_in
+	monitor -I 100 --top-cgroups 1 bash -c 'load_in first 120000000; rmdir /sys/fs/cgroup/first; load_in second 120000000'
+}
+
+# probe_monitor_neighbour FIGURES: what others can count while the monitor runs, after its first slice.
+probe_monitor_neighbour() {
+	zenpmu stat -f csv -o /tmp/monitor.csv -I 15000 --show "$1" &
+	sleep 1
+	perf stat -x, -M PipelineL1 ibs-workload spin 30000000 2>&1 >/dev/null |
+		awk -F, '/not counted/ { print } $NF ~ /^%/ { sub(/.* /, "", $NF); printf "%s %.0f\n", $NF, $(NF - 1) }'
+	counts '{ref-cycles,cpu/ref-cycles/}' ibs-workload spin 10000000
+	zenpmu-verify A1 A10 A11
+	kill $!
+	wait
+	cat /tmp/monitor.csv
+}
+
+# probe_monitor_metrics: each metric from the monitor and from mainline's perf, a few at a time.
+probe_monitor_metrics() {
+	local name names core=() uncore=() load=(taskset -c 1 ibs-workload spin 60000000)
+	for name in $(zenpmu stat --list | cut -d' ' -f1); do
+		if zenpmu stat -C 1 -M "$name" true &>/dev/null; then core+=("$name"); else uncore+=("$name"); fi
+	done
+	for names in $(xargs -n 4 <<<"${core[*]}" | tr ' ' ,); do
+		monitor -C 1 -M "$names" "${load[@]}" | awk -F, '$4 == "cpus" { print "ours", $8, $9 }'
+		mainline_metrics -C 1 -M "$names" "${load[@]}"
+	done
+	for names in $(xargs -n 3 <<<"${uncore[*]}" | tr ' ' ,); do
+		monitor -M "$names" sleep 2 | awk -F, '$4 == "machine" { print "ours", $8, $9 }'
+		mainline_metrics -a -M "$names" sleep 2
+	done
+}
+
+mainline_metrics() {
+	/tmp/mainline/perf stat -x, -o /tmp/counts "$@" >/dev/null
+	awk -F, 'NF > 2 && $(NF - 1) != "" { sub(/.* /, "", $NF); print "mainline", $NF, $(NF - 1) }' /tmp/counts
+}

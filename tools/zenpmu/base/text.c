@@ -62,13 +62,19 @@ static void escape(char *out, const char *text)
 	uselocale(before);
 }
 
-const char *printable(const char *text)
+char *printable_copy(const char *text)
 {
 	char *escaped = new_array(strlen(text) + 1, strlen("\\xNN"));
-	const char *result;
 
 	escape(escaped, text);
-	result = intern(escaped);
+	return need(realloc(escaped, strlen(escaped) + 1));
+}
+
+const char *printable(const char *text)
+{
+	char *escaped = printable_copy(text);
+	const char *result = intern(escaped);
+
 	free(escaped);
 	return result;
 }

@@ -11,6 +11,8 @@ const char *intern(const char *text);
 const char *interned(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same, with \xNN for each byte that is not part of a printable UTF-8 character. */
 const char *printable(const char *text);
+/* To be freed, for texts that come and go without end. */
+char *printable_copy(const char *text);
 
 /* Such a pointer can stand for its text in a table of words. */
 static inline uint64_t word_of(const void *pointer)

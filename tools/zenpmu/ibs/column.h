@@ -3,7 +3,7 @@
 #ifndef ZENPMU_IBS_COLUMN_H
 #define ZENPMU_IBS_COLUMN_H
 
-#include "util.h"
+#include "base/util.h"
 #include "perfdata/recording.h"
 
 #define FORMAT_VERSION 1

@@ -14,7 +14,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "record.h"
-#include "sysfs.h"
+#include "base/sysfs.h"
 
 #define IBS_OP SYSFS_PMUS "/ibs_op"
 #define EXIT_NOT_FOUND 127

@@ -2,7 +2,7 @@
 /* Source: perf.data-file-format.txt in perf's documentation. */
 #include "base/array.h"
 #include "cpus.h"
-#include "sysfs.h"
+#include "base/sysfs.h"
 
 #define MAX_CPUS 65536
 #define CCX_CACHE_LEVEL 3

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "progress.h"
-#include "util.h"
+#include "base/util.h"
 
 #define ERASE_LINE "\r\033[K"
 

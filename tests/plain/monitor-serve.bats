@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# zenpmu serve on a fixture machine, with Debian's Prometheus. Everything listens on loopback.
+
+load ../lib/common
+load ../lib/monitor
+
+SERVICE=$PROJECT/tools/zenpmu/service
+
+setup_file() {
+	prepare_fixtures
+	PATH=$(dirname "$("$PROJECT/tests/lib/fetch-promtool")"):$PATH
+}
+
+setup() {
+	export FIXTURE=$BATS_TEST_TMPDIR/machine no_proxy=127.0.0.1
+	fixture_machine 2 2 2
+	fixture_views
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+teardown() {
+	end_started
+}
+
+# eventually COMMAND...
+eventually() {
+	local end=$((SECONDS + 60))
+	until "$@"; do
+		((SECONDS < end)) || return
+		sleep 0.1
+	done
+}
+
+get() {
+	curl -fsS --max-time 20 "$@"
+}
+
+# serve OPTION...: sets $address and $server.
+serve() {
+	"$MONITOR" serve --listen 0 "$@" 2>log 3>&- &
+	server=$! STARTED+=($!)
+	eventually grep -q serving log
+	address=$(grep -oP 'http://\K127\.0\.0\.1:\d+' log)
+	eventually get -o page "$address/metrics"
+}
+
+sample() {
+	get "$address/metrics" | awk -v name="$1" '$1 == name { printf "%.0f\n", $2 }'
+}
+
+@test "fixture: counters grow beside the gauges, and a signal ends the service" {
+	serve -I 100
+	promtool check metrics <page
+	[[ $(sample zenpmu_machine_read_bytes_per_second) == 32000000000 ]]
+	before=$(sample zenpmu_machine_read_bytes_total)
+	sleep 1
+	in_range $((($(sample zenpmu_machine_read_bytes_total) - before) / 32000000)) 500 60000
+	run -1 "$MONITOR" serve --listen "$address"
+	says 'cannot listen .* in use'
+	kill "$server"
+	wait "$server"
+	for wrong in localhost:1 65536 127.0.0.1 '[::1]' :1; do run -2 "$MONITOR" serve --listen "$wrong"; done
+}
+
+@test "fixture: odd, huge, slow and many requests are refused or dropped, and counting goes on" {
+	serve -I 100
+	status_of() { curl -s -o /dev/null -w '%{http_code}' --max-time 20 "$@" || true; }
+	[[ $(status_of "$address/") == 404 && $(status_of -d x "$address/metrics") == 405 ]]
+	[[ $(status_of -H "Big: $(printf '%040000d' 0)" "$address/metrics") != 200 ]]
+	before=$(sample zenpmu_machine_read_bytes_total)
+	python3 - "$address" <<-'EOF'
+		import socket, sys
+		host, port = sys.argv[1].split(":")
+		clients = [socket.create_connection((host, int(port)), timeout=60) for _ in range(100)]
+		for client in clients:
+		    try:
+		        client.send(b"GET /metr")
+		    except ConnectionError:
+		        pass
+		for client in clients:
+		    try:
+		        while client.recv(999):
+		            pass
+		    except ConnectionError:
+		        pass
+	EOF
+	# The server has waited ten seconds for the slowest.
+	in_range $((($(sample zenpmu_machine_read_bytes_total) - before) / 32000000000)) 8 100
+	[[ $(sample zenpmu_period_seconds) -lt 5 ]]
+}
+
+has_data() {
+	get "$prometheus/api/v1/query" --data-urlencode "query=$1" 2>/dev/null | jq -e '.data.result | length > 0' >/dev/null
+}
+
+@test "fixture: Prometheus scrapes the unit's options, and each query of the dashboard has data" {
+	cgroup job 0
+	keep_busy "$FIXTURE/sys/fs/cgroup/job/cpu.stat"
+	read -ra options < <(grep -oP 'OPTIONS=\K[^"]+' "$SERVICE/zenpmu.service")
+	serve -I 300 --share 50 "${options[@]}"
+	cat >prometheus.yml <<-EOF
+		global: {scrape_interval: 1s}
+		rule_files: ["$SERVICE/alerts.yml"]
+		scrape_configs: [{job_name: zenpmu, static_configs: [{targets: ["$address"]}]}]
+	EOF
+	prometheus --config.file=prometheus.yml --storage.tsdb.path=data --web.listen-address=127.0.0.1:0 2>prometheus.log 3>&- &
+	STARTED+=($!)
+	eventually grep -q 'Listening on' prometheus.log
+	prometheus=$(grep -oP -m1 'Listening on.*address=\K[0-9.:]+' prometheus.log)
+	jq -r '.panels[].targets[].expr' "$SERVICE/dashboard.json" | sed 's/[$]instance/.+/; s/[$]__rate_interval/1m/' >queries
+	(($(wc -l <queries) > 15))
+	grep -oP 'zenpmu_\w+' "$SERVICE/alerts.yml" | sort -u >>queries
+	while read -r query; do
+		eventually has_data "$query" || { echo "no data: $query" && false; }
+	done <queries
+}
+
+@test "the alert rules fire on what they describe, and not before" {
+	promtool check rules "$SERVICE/alerts.yml"
+	cat >test.yml <<-EOF
+		rule_files: ["$SERVICE/alerts.yml"]
+		tests:
+		  - interval: 1m
+		    input_series:
+		      - {series: zenpmu_report_timestamp_seconds, values: 0+60x30 1800x30}
+		      - {series: zenpmu_period_seconds, values: 15x60}
+		      - {series: 'zenpmu_missing{reason="no-hsmp"}', values: 1x60}
+		      - {series: 'zenpmu_missing{reason="denied"}', values: _x30 1x30}
+		      - {series: zenpmu_socket_bus_use_ratio, values: 0.5x30 0.9x30}
+		      - {series: 'zenpmu_umc_read_bytes_per_second{umc="0"}', values: 2000000000x30 30000000000x30}
+		      - {series: 'zenpmu_umc_read_bytes_per_second{umc="1"}', values: 1x60}
+		      - {series: 'zenpmu_umc_read_bytes_per_second{umc="2"}', values: 1x60}
+		      - {series: zenpmu_machine_fills_remote_dram_ratio, values: 0.1x30 0.6x30}
+		      - {series: zenpmu_machine_fills_local_dram_ratio, values: 0.2x60}
+		      - {series: zenpmu_machine_estimated_read_bytes_per_second, values: 20000000000x60}
+		    promql_expr_test:
+		      - {expr: count(ALERTS), eval_time: 29m, exp_samples: []}
+		      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 60m, exp_samples: [{value: 5}]}
+	EOF
+	promtool test rules test.yml
+}

@@ -1,0 +1,294 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The monitor's further figures, its scopes and its use of counters, on fixture machines. All counts are invented.
+
+load ../lib/common
+load ../lib/monitor
+
+setup_file() {
+	prepare_fixtures
+}
+
+setup() {
+	export FIXTURE=$BATS_TEST_TMPDIR/machine CALLS=$BATS_TEST_TMPDIR/calls
+	fixture_machine 2 2 2
+	fixture_views
+	CGROUPS=$FIXTURE/sys/fs/cgroup
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+teardown() {
+	end_started
+}
+
+report() {
+	: >calls
+	run -0 "$MONITOR" stat -I 10 -n 1 -f csv "$@"
+}
+
+# groups_of TYPE [CPU]: the configs of each group that was opened, a group on each line.
+groups_of() {
+	awk -v type="$1" -v cpu="${2:-0}" '$1 == "open" && $12 == cpu {
+		if (!($2 in group) && $4 == type) { order[++count] = $2; group[$2] = $8 ? "pinned" : "" }
+		if ($2 in group) group[$2] = group[$2] (group[$2] ? " " : "") $6 }
+		END { for (i = 1; i <= count; i++) print group[order[i]] }' calls
+}
+
+@test "fixture: top-down gives the worked example, with level 1 in one group of five" {
+	report --show topdown
+	for pair in frontend_bound=20 backend_bound=62 bad_speculation=3 retiring=5 smt_contention=10 frontend_latency=15 \
+		frontend_bandwidth=5 backend_memory=43.4 backend_core=18.6 mispredicts=2.5 restarts=0.5 retiring_microcode=1; do
+		shows ccx 1 "${pair%=*}_percent" "${pair#*=}"
+	done
+	never_says ',ipc,|,umc,'
+	[[ $(groups_of "$CORE" | head -n 1) == '0x1000001a0 0x76 0x100001ea0 0x7aa 0xc1' ]]
+	groups_of "$CORE" | awk 'NF > 5 { exit 1 }'
+	[[ -z $(groups_of "$L3") ]]
+	counts "$CORE" -1 0x100001ea0 30000000000
+	report --show topdown
+	shows machine '' smt_contention_percent 0
+}
+
+@test "fixture: the bottleneck is marked, and zenpmu ibs takes each command that would locate one" {
+	report --show topdown -f table
+	says '^all +20\.0 +>62\.0 '
+	says '^>: the bottleneck\. To locate Memory %'
+	"$PROJECT/tests/ibs/ibs-perfdata" "$PROJECT/tests/ibs/vectors/zen6.case" -o perf.data
+	grep -oP 'IBS\("\K[^"]+' "$PROJECT/tools/zenpmu/metrics/figures.c" | sort -u >questions
+	(($(wc -l <questions) > 4))
+	xargs -L1 "$BUILD/zenpmu" ibs <questions >/dev/null
+}
+
+@test "fixture: fills are shares of their sum, and the estimate says what it is made from" {
+	report --show fills
+	shows ccx 0 fills_m_per_s 400
+	shows ccx 0 fills_other_ccx_percent 20
+	shows machine '' fills_cxl_percent 5
+	shows socket 0 estimated_read_mb_per_s $((4 * 50 * 64))
+	shows socket 0 estimated_read_percent 80
+	processor 0x19 0x11
+	counts "$CORE" -1 0x4844 35000000
+	report --show fills -f table
+	says "^Est\. rd: Estimate .* without the L2's prefetches$"
+	says '^  0   0 .* 8960$'
+}
+
+@test "fixture: the fabric adds channels and nodes, keeps links apart, and shows nothing on Zen 6" {
+	echo 0,1,2 >"$FIXTURE/$FIXTURE_PMUS/amd_df/cpumask"
+	counts "$DF" 2 0xe0f003e1f 5000000
+	report --show fabric
+	shows socket 0 local_dram_read_mb_per_s $((2 * 12 * 64))
+	shows machine '' dma_write_mb_per_s $((3 * 8 * 64))
+	says ',link,3,1,,xgmi_out_mb_per_s,320\.0+,0,,'
+	says ',link,3,0,,xgmi_out_mb_per_s,128\.0+,0,,'
+	shows socket 1 xgmi_out_mb_per_s $((10 * 64))
+	groups_of "$DF" | awk 'NF > 4 { exit 1 }'
+	processor 0x19 0x11
+	report --show fabric
+	shows link 7 xgmi_in_mb_per_s unknown
+	shows socket 1 dma_read_mb_per_s $((8 * 64))
+	processor 0x1a 0x50
+	report --show fabric
+	shows socket 0 local_dram_read_mb_per_s unknown
+	[[ ! -s calls ]]
+}
+
+@test "fixture: power is in watts, or names its driver" {
+	report --show power
+	shows socket 1 package_watts 200
+	shows machine '' package_watts 400
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS/power"
+	report --show power
+	shows machine '' package_watts no-rapl
+}
+
+@test "fixture: totals are missing while a node has never been online" {
+	system=$FIXTURE/sys/devices/system
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS/amd_umc_1"
+	mkdir "$system"/node/node0/cpu{0,1,4,5} "$system"/node/node1/cpu{2,3,6,7}
+	echo 0-1,4-5 >"$system/cpu/online"
+	report --show default,power
+	shows socket 0 read_mb_per_s 16000
+	shows machine '' read_mb_per_s offline
+	shows machine '' package_watts offline
+	shows machine '' ops_m_per_s 4800
+}
+
+@test "fixture: every metric of every table has a value, in groups that fit" {
+	for pmu in "$CORE" "$L3" "$FIRST_UMC" $((FIRST_UMC + 1)); do counts "$pmu" -1 -1 1000000; done
+	for model in '0x19 0x11' '0x1a 2' '0x1a 0x50'; do
+		# shellcheck disable=SC2086 # two words
+		processor $model
+		mapfile -t names < <("$MONITOR" stat --list | cut -d' ' -f1)
+		((${#names[@]} > 50))
+		report -M "$(printf '%s\n' "${names[@]}" | paste -sd,)"
+		[[ $(awk -F, '$4 == "machine" && $9 != "" { print $8 }' <<<"$output") == "$(printf '%s\n' "${names[@]}")" ]]
+		groups_of "$CORE" | awk 'NF > 5 { exit 1 }'
+	done
+	report -M memory_controller,UMC_MEM_BANDWIDTH,retiring
+	shows umc 1 umc_mem_bandwidth 64
+	shows machine '' retiring 12.5
+	[[ $(grep -c ',machine,.*,umc_mem_bandwidth,' <<<"$output") == 1 ]]
+}
+
+@test "fixture: a figure has the same value in any seeded random company" {
+	local names=(default topdown fills fabric power) picked
+	values() { cut -d, -f4-11 <<<"$output" | grep -v ',busy_mhz,'; }
+	report --show all
+	values >all
+	RANDOM=1
+	for _ in {1..8}; do
+		picked=${names[RANDOM % 5]},${names[RANDOM % 5]}
+		report --show "$picked"
+		run -1 grep -vxFf all <(values)
+	done
+}
+
+@test "fixture: the msr PMU spares counters, and a long interval pins little and slices the rest" {
+	pmu msr "$MSR" '' event=0-63
+	listed_event msr aperf 0x01
+	listed_event msr mperf 0x02
+	counts "$MSR" -1 1 5000000000
+	counts "$MSR" -1 2 1000000000
+	report -I 1100
+	[[ $(groups_of "$CORE") == 'pinned 0xc1 0xc0 0x1 0x2' && $(groups_of "$L3" | grep -c pinned) == 2 ]]
+	shows ccx 0 ipc 0.5
+	shows umc 0 read_mb_per_s 16000
+	shows umc 0 memclk_mhz '3000*'
+	[[ $(grep -c '^off' calls) == 2 ]]
+	report --share 50 --show default,topdown
+	[[ $(groups_of "$CORE") != *pinned* ]]
+	shows ccx 0 ipc '0.5*'
+	report -I 1100 --share 100
+	never_says ',1,,[0-9.]+$'
+	run -1 grep -E 'pinned 1|^off' calls
+}
+
+@test "fixture: chosen CPUs and processes take the place of the machine" {
+	report -C 1,6-7
+	shows cpu 6 ops_m_per_s 1200
+	says '^1,[^,]*,[^,]*,cpus,"1,6-7",,,ops_m_per_s,3600\.'
+	never_says ',(ccx|machine|umc),'
+	[[ -z $(groups_of "$CORE" 0) ]]
+	mkdir -p "$FIXTURE"/proc/$$/task/{$$,7}
+	echo Name: >"$FIXTURE/proc/$$/status"
+	report -p $$ --show topdown,power
+	shows process $$ backend_bound_percent 62
+	shows machine '' package_watts 400
+	never_says ',ccx,'
+	[[ $(awk '$4 == 4 { print $10, $12 }' calls | sort -un | wc -l) == 2 ]]
+}
+
+@test "fixture: a cgroup's name stays text in every format" {
+	name=$'a,"b" \\{x}\n\xff=é' shown='/a,"b" \{x}\x0a\xff=é'
+	cgroup "$name" 0
+	report -G "/sys/fs/cgroup/$name/"
+	[[ $(python3 -c 'import csv, sys; print(*{row["id"] for row in csv.DictReader(sys.stdin)})' <<<"$output") == "$shown" ]]
+	report -G "$name" -f json
+	[[ $(jq -r .id <<<"$output") == "$shown" ]]
+	in_range "$(jq '.unix_time_s | floor' <<<"$output")" $((EPOCHSECONDS - 600)) "$EPOCHSECONDS"
+	report -G "$name" -f table
+	[[ $output == *" $shown"* ]]
+	report -G "$name" --show all -f prometheus
+	"$("$PROJECT/tests/lib/fetch-promtool")" check metrics <<<"$output"
+	[[ $output == *'{cgroup="/a,\"b\" \\{x}\\x0a\\xff=é"}'* ]]
+}
+
+@test "fixture: a named cgroup may go and come back" {
+	cgroup job 0
+	run -0 "$MONITOR" stat -I 50 -f csv -G job sh -c "rm -r $CGROUPS/job; sleep 0.4; mkdir $CGROUPS/job; sleep 0.4"
+	says ',cgroup,/job,,,ipc,,0,gone,'
+	shows_about cgroup /job ipc '2500 / 3000'
+}
+
+@test "fixture: the busiest cgroups are followed as they come and go, on both versions" {
+	for name in idle pods/{a,b,c}; do cgroup $name 999999999; done
+	keep_busy "$CGROUPS"/pods/{c,a,b}/cpu.stat
+	until grep -qv 999999999 "$CGROUPS/pods/b/cpu.stat"; do sleep 0.01; done
+	run -0 "$MONITOR" stat -I 300 -f csv --top-cgroups 2 sh -c "sleep 0.7; until rm -r $CGROUPS/pods/c; do :; done 2>/dev/null; sleep 1"
+	awk -F, '$8 == "ipc" { print $2, $5 }' <<<"$output" | sort -n -k1,1 -k2 | awk '{ at[$1] = at[$1] $2 } END { for (t in at) print at[t] }' >chosen
+	grep -x /pods/a/pods/c chosen
+	grep -x /pods/a/pods/b chosen
+	never_says idle
+
+	printf 'none /sys/fs/%s cgroup rw,%s 0 0\n' cgroup perf_event 'cpu\040time' cpu,cpuacct >>"$FIXTURE/proc/self/mounts"
+	mkdir -p "$FIXTURE/sys/fs/cpu time/idle"
+	keep_busy "$FIXTURE/sys/fs/cpu time/idle/cpuacct.usage"
+	run -0 "$MONITOR" stat -I 300 -n 3 -f csv --top-cgroups 2
+	[[ $(sed 1d <<<"$output" | cut -d, -f5 | sort -u) == /idle ]]
+	: >"$FIXTURE/proc/self/mounts"
+	report --top-cgroups 2
+	shows cgroup '*' ipc cgroups
+}
+
+@test "fixture: 2,000 cgroups on 768 threads cost the descriptors of the busiest alone" {
+	rm -r "$FIXTURE"
+	fixture_machine 48 8 24
+	fixture_views
+	unset CALLS
+	mkdir -p "$CGROUPS"/pod{1..40}/box{1..50}
+	echo 0-7 >"$CGROUPS/pod2/box2/cpuset.cpus.effective"
+	keep_busy "$CGROUPS"/pod{1,2}/box2/cpu.stat "$CGROUPS"/pod3/box{1..50}/cpu.stat
+	# shellcheck disable=SC2016 # for the inner shell
+	run -0 prlimit --nofile=8192 "$MONITOR" stat -I 300 -f csv --top-cgroups 2 sh -c 'sleep 3
+		echo "fds $(ls /proc/$PPID/fd | wc -l) $(grep VmHWM /proc/$PPID/status)" >usage'
+	read -r _ fds _ kib _ <usage
+	in_range "$fds" $((5 * 776)) $((5 * 776 + 20))
+	in_range "$kib" 1000 32768
+	says ',/pod2/box2,,,ipc,0\.83'
+}
+
+# resctrl_group PATH OCCUPANCY TOTAL LOCAL: in each of two caches.
+resctrl_group() {
+	local cache
+	for cache in "$FIXTURE/sys/fs/resctrl/$1"/mon_data/mon_L3_0{0,1}; do
+		mkdir -p "$cache"
+		echo "$2" >"$cache/llc_occupancy"
+		echo "$3" >"$cache/mbm_total_bytes"
+		echo "$4" >"$cache/mbm_local_bytes"
+	done
+}
+
+@test "fixture: resctrl's groups are read, and a difference across a failed reading is dropped" {
+	report --show resctrl
+	shows resctrl / traffic_mb_per_s resctrl
+	mkdir -p "$FIXTURE/sys/fs/resctrl/info/L3_MON"
+	resctrl_group '' 1000000 0 0
+	resctrl_group gold 0 0 0
+	resctrl_group gold/mon_groups/db 3000000 1000 Unavailable
+	export -f resctrl_group
+	run -0 "$MONITOR" stat -f csv --show resctrl bash -c 'resctrl_group gold/mon_groups/db 4000000 50001000 9000000000; sleep 0.5'
+	shows resctrl / l3_occupancy_mb 2
+	shows resctrl /gold/mon_groups/db l3_occupancy_mb 8
+	shows resctrl /gold/mon_groups/db local_traffic_mb_per_s unavail
+	in_range "$(awk -F, '$5 ~ /db$/ && $8 == "traffic_mb_per_s" { printf "%d", $3 * $9 }' <<<"$output")" 80 120
+	never_says info
+}
+
+@test "wrong names and scopes are refused before a file is touched" {
+	for arguments in '--show fill' '--show=' '--show load' '-M retire' '-C 3-1' '-C 1,x' '-C 1 --show power' '-p 0' \
+		'--top-cgroups 101' '--top-cgroups 1 true' '--share 5 true' '--share 0'; do
+		# shellcheck disable=SC2086 # several words
+		run -2 "$MONITOR" stat -o file $arguments
+		[[ ! -e file ]]
+	done
+	run -2 "$MONITOR" stat -C 8
+	says 'no CPU 8'
+	run -1 "$MONITOR" stat -G absent
+	says 'cannot open the cgroup /sys/fs/cgroup/absent'
+	run -1 "$MONITOR" stat -p 99
+	processor 0x19 0x01
+	run -1 "$MONITOR" stat -M retiring
+	says 'Zen 4 or later'
+}
+
+@test "the manual names every figure" {
+	cgroup job 0
+	report --show all
+	keys=$(cut -d, -f8 <<<"$output")
+	report -G job
+	for key in $(cut -d, -f8 <<<"$output"$'\n'"$keys" | grep -vx figure | sort -u); do
+		grep -qw "$key" "$PROJECT/tools/zenpmu/man/zenpmu.1"
+		grep -qw "$key" "$PROJECT/docs/reference/formats.md"
+	done
+}

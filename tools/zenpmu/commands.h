@@ -1,8 +1,0 @@
-/* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef ZENPMU_COMMANDS_H
-#define ZENPMU_COMMANDS_H
-
-int cmd_stat(int argc, char **argv);
-int cmd_top(int argc, char **argv);
-
-#endif

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* When the groups are opened, switched and read. */
+#include <err.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/sysfs.h"
+#include "base/util.h"
+#include "sites.h"
+
+/* A CPU that goes offline takes its unread counts along, so long periods are read in steps. */
+#define POLL_NS NS_PER_S
+/* For the standard streams, sysfs, output, and whatever was inherited. */
+#define OTHER_FDS 64
+#define NEVER INT64_MAX
+
+static void encode_sets(struct monitor *monitor)
+{
+	const struct processor *processor = &monitor->processor;
+
+	if (!processor->generation)
+		monitor->no_uncore = NOT_ZEN;
+	else if (take_first(sysfs_read(SYSFS_PMUS "/amd_l3/type")) >= 0)
+		monitor->no_uncore = PRESENT;
+	else
+		monitor->no_uncore = processor->has_uncore ? NO_MODULE : NO_PMU;
+
+	for (int i = 0; i < monitor->plan.set_count; i++) {
+		const struct set *set = &monitor->plan.sets[i];
+
+		monitor->encodings[i] =
+			encode_events(set->events, set->count, pmu_kinds[set->pmu].name);
+		if ((set->pmu == PMU_L3 || set->pmu == PMU_DF) && monitor->no_uncore == NO_MODULE)
+			monitor->encodings[i].missing = NO_MODULE;
+	}
+}
+
+static void tell_domains(struct monitor *monitor, bool between_periods)
+{
+	for (enum domain domain = 0; domain < DOMAINS; domain++) {
+		const struct domain_type *type = domain_types[domain];
+		void (*tell)(struct monitor *) = between_periods ? type->choose : type->follow;
+
+		if (tell && type->feeds & monitor->plan.domains)
+			tell(monitor);
+	}
+}
+
+static void raise_fd_limit(struct monitor *monitor)
+{
+	rlim_t wanted = OTHER_FDS;
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &monitor->fd_limit))
+		err(EXIT_FAILURE, "getrlimit");
+	limit = (struct rlimit){ monitor->fd_limit.rlim_max, monitor->fd_limit.rlim_max };
+	if (setrlimit(RLIMIT_NOFILE, &limit))
+		limit = monitor->fd_limit;
+	for (enum domain domain = 0; domain < DOMAINS; domain++) {
+		for (int i = 0; i < monitor->unit_counts[domain]; i++)
+			wanted += events_of(monitor, domain, &monitor->units[domain][i]);
+	}
+	monitor->spare_fds = limit.rlim_cur < wanted;
+}
+
+/* The kernel moves uncore events to another CPU, but their times do not survive the move. */
+static void read_group(struct monitor *monitor, struct group *group)
+{
+	if (group->count && group->target.cpu >= 0 &&
+	    !monitor->topology.cpus[group->target.cpu].online)
+		group_close(group, OFFLINE);
+	group_read(group);
+}
+
+static void poll_groups(struct monitor *monitor)
+{
+	monitor->polled_ns = now_ns();
+	topology_update_cpus(&monitor->topology);
+	for_all_groups(monitor, read_group);
+	if (monitor->no_uncore == NO_MODULE)
+		encode_sets(monitor);
+	tell_domains(monitor, false);
+	open_sites(monitor);
+}
+
+static void switch_group(struct monitor *monitor, struct group *group)
+{
+	if (group->holding == SLICED)
+		group_switch(group, monitor->slice.is_on);
+}
+
+static void switch_slice(struct monitor *monitor)
+{
+	struct slice *slice = &monitor->slice;
+
+	slice->is_on = !slice->is_on;
+	if (slice->is_on) {
+		slice->starts_ns = now_ns();
+	} else {
+		slice->took_ns = now_ns() - slice->starts_ns;
+		slice->starts_ns = NEVER;
+	}
+	for_all_groups(monitor, switch_group);
+}
+
+static int64_t next_switch_ns(const struct slice *slice)
+{
+	return slice->starts_ns + (slice->is_on ? slice->wanted_ns : 0);
+}
+
+static void clear_group(struct monitor *monitor, struct group *group)
+{
+	(void)monitor;
+	group_start_period(group);
+}
+
+/* The slice lies at @place, from 0 to 1. It ends early enough even if we wake up late. */
+static void begin_period(struct monitor *monitor, int64_t period_ns, double place)
+{
+	int64_t wanted_ns = period_ns / 100 * monitor->wishes.share_percent;
+
+	for_all_groups(monitor, clear_group);
+	monitor->period_started_ns = monitor->polled_ns;
+	if (monitor_slices(monitor))
+		monitor->slice = (struct slice){
+			monitor->polled_ns + (int64_t)(0.9 * place * (period_ns - wanted_ns)),
+			.wanted_ns = wanted_ns,
+		};
+}
+
+void monitor_open(struct monitor *monitor, const struct wishes *wishes, int64_t period_ns)
+{
+	*monitor = (struct monitor){ .wishes = *wishes };
+	processor_identify(&monitor->processor);
+	topology_init(&monitor->topology);
+	plan_make(&monitor->plan, wishes, monitor->processor.generation);
+	monitor->encodings = new_array(monitor->plan.set_count, sizeof(struct encoding));
+	encode_sets(monitor);
+	tell_domains(monitor, true);
+	tell_domains(monitor, false);
+	raise_fd_limit(monitor);
+	open_sites(monitor);
+	poll_groups(monitor);
+	monitor->started_ns = monitor->polled_ns;
+	srand48(monitor->started_ns);
+	begin_period(monitor, period_ns, 0);
+}
+
+void monitor_close(struct monitor *monitor)
+{
+	for (enum domain domain = 0; domain < DOMAINS; domain++) {
+		while (monitor->unit_counts[domain])
+			remove_unit(monitor, domain, monitor->unit_counts[domain] - 1);
+		free(monitor->units[domain]);
+		free(monitor->states[domain]);
+	}
+	free(monitor->encodings);
+	free(monitor->topology.cpus);
+	free(monitor->topology.ccxs);
+	plan_free(&monitor->plan);
+}
+
+/* A monitor that slices is to be cheap, and reads only at the end of the period. */
+int64_t monitor_tend(struct monitor *monitor, int64_t deadline_ns)
+{
+	int64_t next_ns;
+
+	if (monitor_slices(monitor)) {
+		if (now_ns() >= next_switch_ns(&monitor->slice))
+			switch_slice(monitor);
+		next_ns = next_switch_ns(&monitor->slice);
+	} else {
+		if (now_ns() - monitor->polled_ns >= POLL_NS)
+			poll_groups(monitor);
+		next_ns = monitor->polled_ns + POLL_NS;
+	}
+	next_ns = MIN(deadline_ns, next_ns) - now_ns();
+	return MAX(next_ns, 0);
+}
+
+void monitor_end_period(struct monitor *monitor)
+{
+	if (monitor->slice.is_on)
+		switch_slice(monitor);
+	poll_groups(monitor);
+}
+
+/* A slice at a fixed place would always miss, or always meet, a load with the same beat. */
+void monitor_start_period(struct monitor *monitor, int64_t period_ns)
+{
+	if (monitor->plan.domains & (BIT(CGROUP) | BIT(RESCTRL))) {
+		tell_domains(monitor, true);
+		open_sites(monitor);
+	}
+	begin_period(monitor, period_ns, drand48());
+}

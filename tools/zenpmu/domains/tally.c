@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turns what the groups have counted into rates. */
+#include <sys/param.h>
+
+#include "base/util.h"
+#include "sites.h"
+#include "tally.h"
+
+void add_tally(struct tally *sum, const struct tally *part)
+{
+	for (int i = 0; i < GROUP_MAX; i++)
+		sum->per_s[i] += part->per_s[i];
+	sum->groups += part->groups;
+	sum->missing = sum->missing ?: part->missing;
+	sum->scaled |= part->scaled;
+}
+
+static struct tally tally_of_silent(const struct monitor *monitor, const struct group *group,
+				    enum pmu pmu)
+{
+	enum reason why = group->missing ?: group->was_missing;
+	/* Offline threads and CCXs do no work, but others may still use their memory. */
+	bool at_rest = pmu == PMU_CORE || (pmu == PMU_L3 && !group->count);
+
+	why = why ?: group->interrupted ? OFFLINE : NOT_RUNNING;
+	if (why != OFFLINE || !at_rest)
+		return (struct tally){ .missing = why };
+	/* It may have worked for much of the period, which nobody polled. */
+	return (struct tally){ .scaled = group->interrupted && monitor_slices(monitor) };
+}
+
+static struct tally tally_of_cpu(const struct monitor *monitor, const struct group *group,
+				 enum pmu pmu)
+{
+	const struct reading *gained = &group->gained;
+	struct tally tally = { .groups = 1 };
+	double factor = NS_PER_S;
+
+	if (!gained->enabled_ns)
+		return tally_of_silent(monitor, group, pmu);
+	if (!gained->running_ns)
+		return (struct tally){ .missing = NOT_RUNNING };
+	tally.scaled = gained->running_ns < gained->enabled_ns || group->holding == SLICED ||
+		       (group->interrupted && pmu != PMU_CORE);
+	if (group->interrupted && pmu == PMU_CORE && group->holding != SLICED)
+		factor *= (double)gained->enabled_ns /
+			  (monitor->polled_ns - monitor->period_started_ns);
+	factor /= gained->running_ns;
+	for (int i = 0; i < GROUP_MAX; i++)
+		tally.per_s[i] = factor * gained->values[i];
+	return tally;
+}
+
+/*
+ * The clocks of a thread or cgroup run only while it does. They are added before the counts are
+ * scaled, since a short visit to a CPU may have found no counter there.
+ */
+static struct tally tally_of_tasks(const struct monitor *monitor, const struct unit *unit, int set,
+				   struct value *cpus)
+{
+	double wall_ns = monitor->polled_ns - MAX(monitor->period_started_ns, unit->since_ns);
+	struct tally tally = { .groups = 1, .scaled = monitor_slices(monitor) };
+	double enabled_ns = 0, running_ns = 0;
+
+	if (monitor_slices(monitor))
+		wall_ns = monitor->slice.took_ns;
+	for (int site = 0; site < unit->site_count; site++) {
+		const struct group *group = &unit->sites[site].groups[set];
+
+		if (group->missing != OFFLINE && group->missing != GONE)
+			tally.missing = tally.missing ?: group->missing;
+		tally.scaled |= group->interrupted;
+		enabled_ns += group->gained.enabled_ns;
+		running_ns += group->gained.running_ns;
+		for (int i = 0; i < GROUP_MAX; i++)
+			tally.per_s[i] += group->gained.values[i];
+	}
+	if (wall_ns <= 0) {
+		cpus->missing = NOT_RUNNING;
+		return (struct tally){ .missing = NOT_RUNNING };
+	}
+	*cpus = (struct value){ enabled_ns / wall_ns, tally.missing, tally.scaled };
+	if (enabled_ns && !running_ns)
+		tally.missing = tally.missing ?: NOT_RUNNING;
+	tally.scaled |= running_ns < enabled_ns;
+	for (int i = 0; running_ns && i < GROUP_MAX; i++)
+		tally.per_s[i] *= enabled_ns / running_ns * NS_PER_S / wall_ns;
+	return tally;
+}
+
+void tally_unit(struct row *row, const struct monitor *monitor, enum domain domain,
+		const struct unit *unit)
+{
+	const struct plan *plan = &monitor->plan;
+
+	for (int i = 0; i < plan->set_count; i++) {
+		const struct set *set = &plan->sets[i];
+		int index = i - plan->first_set[set->pmu];
+
+		if (!counts_set(domain, set))
+			continue;
+		if (BIT(domain) & TASKS) {
+			row->tallies[i] =
+				tally_of_tasks(monitor, unit, index, &row->gauges[GAUGE_CPUS]);
+			continue;
+		}
+		for (const struct site *site = unit->sites; site < unit->sites + unit->site_count;
+		     site++) {
+			if (site->pmu == set->pmu) {
+				struct tally part =
+					tally_of_cpu(monitor, &site->groups[index], set->pmu);
+
+				add_tally(&row->tallies[i], &part);
+			}
+		}
+	}
+}

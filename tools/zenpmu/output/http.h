@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef ZENPMU_OUTPUT_HTTP_H
+#define ZENPMU_OUTPUT_HTTP_H
+
+#include "base/buffer.h"
+
+#define DEFAULT_HOST "127.0.0.1"
+#define DEFAULT_PORT "9967"
+
+/* Takes HOST:PORT, [IPV6]:PORT or PORT, and says where it listens. Exits if it cannot. */
+void http_start(const char *address);
+/* From now on, /metrics gives a copy of @page. */
+void http_publish(const struct buffer *page);
+
+#endif

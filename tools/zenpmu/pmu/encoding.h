@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef ZENPMU_PMU_ENCODING_H
+#define ZENPMU_PMU_ENCODING_H
+
+#include <stdint.h>
+
+#include "base/reason.h"
+
+/* Five core counters, and three events that take none. */
+#define GROUP_MAX 8
+
+enum pmu { PMU_CORE, PMU_L3, PMU_UMC, PMU_DF, PMU_POWER, PMUS };
+
+struct pmu_kind {
+	/* In sysfs. Where there are several, their numbers follow. */
+	const char *name;
+	/* The most counters that one of our groups takes. */
+	int group_size;
+	/* The most that the monitor may hold all the time. The rest is for other programs. */
+	int kept_counters;
+	/* What it means if sysfs lacks the PMU although the uncore driver is loaded. */
+	enum reason absent;
+};
+
+extern const struct pmu_kind pmu_kinds[PMUS];
+
+struct event {
+	enum pmu pmu;
+	/* Another PMU, whose events take no counter and may join a group of @pmu. Or NULL. */
+	const char *free_source;
+	/* As perf takes them, such as "event=0x76", or the name of an event in sysfs. */
+	const char *terms;
+};
+
+struct encoding {
+	enum reason missing;
+	int count;
+	uint32_t types[GROUP_MAX];
+	uint64_t configs[GROUP_MAX];
+};
+
+/* @directory is the name of the PMU in sysfs. */
+struct encoding encode_events(const struct event *const *events, int count, const char *directory);
+
+#endif

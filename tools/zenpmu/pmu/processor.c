@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which Zen this is, and its P0 clock. */
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <x86intrin.h>
+
+#include "processor.h"
+#include "base/util.h"
+
+#define CLOCK_TRIES 5
+
+static int generation_of(int family, int model)
+{
+	static const struct {
+		int generation, first_family, last_family, first_model, last_model;
+	} rows[] = {
+#define ZEN_MODELS(...) { __VA_ARGS__ },
+#include "models.h"
+	};
+
+	for (size_t i = 0; i < COUNT_OF(rows); i++) {
+		if (family >= rows[i].first_family && family <= rows[i].last_family &&
+		    model >= rows[i].first_model && model <= rows[i].last_model)
+			return rows[i].generation;
+	}
+	return 0;
+}
+
+/* Of several tries, the quickest is the one that was not interrupted. */
+static void read_both_clocks(uint64_t *tsc, int64_t *ns)
+{
+	uint64_t quickest = UINT64_MAX;
+
+	for (int i = 0; i < CLOCK_TRIES; i++) {
+		uint64_t before = __rdtsc();
+		int64_t now = now_ns();
+		uint64_t ticks = __rdtsc() - before;
+
+		if (ticks < quickest) {
+			quickest = ticks;
+			*tsc = before + ticks / 2;
+			*ns = now;
+		}
+	}
+}
+
+void processor_identify(struct processor *processor)
+{
+	FILE *file = fopen("/proc/cpuinfo", "re");
+	int family = 0, model = 0;
+	char *line = NULL;
+	bool amd = false;
+	size_t size = 0;
+
+	if (!file)
+		err(EXIT_FAILURE, "/proc/cpuinfo");
+	while (getline(&line, &size, file) > 1) {
+		char *value = line, *key = strsep(&value, ":");
+
+		if (!value)
+			continue;
+		key[strcspn(key, "\t")] = '\0';
+		if (!strcmp(key, "vendor_id"))
+			amd = strstr(value, "AuthenticAMD");
+		else if (!strcmp(key, "cpu family"))
+			family = atoi(value);
+		else if (!strcmp(key, "model"))
+			model = atoi(value);
+		else if (!strcmp(key, "flags"))
+			processor->has_uncore = strstr(value, " perfctr_llc");
+	}
+	free(line);
+	fclose(file);
+	processor->generation = amd ? generation_of(family, model) : 0;
+	read_both_clocks(&processor->first_tsc, &processor->first_ns);
+}
+
+/* A Zen's TSC runs at P0. Timing it needs neither cpufreq nor the right to read MSRs. */
+double processor_p0_mhz(const struct processor *processor)
+{
+	uint64_t tsc = 0;
+	int64_t ns = 0;
+
+	read_both_clocks(&tsc, &ns);
+	return (tsc - processor->first_tsc) * 1e3 / (ns - processor->first_ns);
+}
