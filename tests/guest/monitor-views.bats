@@ -7,7 +7,7 @@ load ../lib/guest
 load ../lib/monitor
 
 setup_file() {
-	boot views "steady_rate monitor_views monitor_process monitor_cgroup_v1 monitor_top_cgroups
+	boot views "steady_rate monitor_views monitor_process monitor_top_cgroups monitor_cgroup_v1
 		monitor_neighbour:default monitor_neighbour:all" CPU=zen5 SOCKETS=2 CCXS=1 CORES=1 THREADS=2
 }
 

@@ -78,18 +78,19 @@ probe_monitor_cgroup_v1() {
 	mkdir /sys/fs/cgroup/{job,idle}
 	export -f load_in
 	monitor -G job -G idle bash -c 'ibs-workload spin 50000000 >/dev/null; load_in job/below 50000000'
-	rmdir /sys/fs/cgroup/{job/below,job,idle}
-	umount /sys/fs/cgroup
 }
 
 # Linux gives the cgroups of version 2 their perf state only once the controllers have changed, as
-# they do when systemd starts. Here, the probe above has done that.
+# they do when systemd starts. Here, version 1 gives the controller back.
 probe_monitor_top_cgroups() {
+	mount -t cgroup -o perf_event none /sys/fs/cgroup
+	umount /sys/fs/cgroup
 	sleep 1
 	mount -t cgroup2 none /sys/fs/cgroup
 	mkdir /sys/fs/cgroup/idle
 	export -f load_in
 	monitor -I 100 --top-cgroups 1 bash -c 'load_in first 120000000; rmdir /sys/fs/cgroup/first; load_in second 120000000'
+	umount /sys/fs/cgroup
 }
 
 # probe_monitor_neighbour FIGURES: what others can count while the monitor runs, after its first slice.

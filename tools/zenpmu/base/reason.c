@@ -27,7 +27,7 @@ const struct reason_text reasons[REASONS] = {
 	[NO_RAPL] = { "no-rapl", "no power PMU: modprobe rapl; a virtual machine has none" },
 	[NO_RESCTRL] = { "resctrl", "needs monitoring: mount -t resctrl resctrl /sys/fs/resctrl" },
 	[UNAVAILABLE] = { "unavail", "resctrl had no reading at one end of the period" },
-	[NO_CGROUPS] = { "cgroups", "needs cgroup v2, or v1 with perf_event and cpuacct" },
+	[NO_CGROUPS] = { "cgroups", "needs cgroup v2 with a controller on, or v1 with perf_event" },
 	[TOO_MANY] = { "limit", "too many events: choose fewer cgroups or figures" },
 	[GONE] = { "gone", "the process or group does not exist now" },
 };

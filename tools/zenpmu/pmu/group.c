@@ -31,7 +31,7 @@ void group_close(struct group *group, enum reason why)
 	group->is_on = false;
 }
 
-static enum reason reason_for(int error, bool is_leader)
+static enum reason reason_for(int error, bool is_leader, enum target_kind kind)
 {
 	switch (error) {
 	case EACCES:
@@ -45,7 +45,7 @@ static enum reason reason_for(int error, bool is_leader)
 	case ESRCH:
 		return GONE;
 	case ENOENT:
-		return NO_PMU;
+		return kind == ONE_CGROUP ? NO_CGROUPS : NO_PMU;
 	case EINVAL:
 		return is_leader ? REFUSED : NO_COUNTERS;
 	default:
@@ -101,7 +101,7 @@ void group_open(struct group *group, const struct encoding *encoding, struct tar
 	for (int i = 0; i < encoding->count; i++) {
 		group->fds[i] = open_event(group, encoding, i);
 		if (group->fds[i] < 0) {
-			group_close(group, reason_for(errno, !i));
+			group_close(group, reason_for(errno, !i, target.kind));
 			return;
 		}
 		group->count++;
