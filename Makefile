@@ -7,14 +7,14 @@ MAKEFLAGS += --no-print-directory
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
-TEXT += DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS FEATURES
+TEXT += KDIR DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS FEATURES
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 
-SCRIPTS := status apply revert export refresh release rpm deb dist perf tools kabi install promote rollback mainline-changes
+SCRIPTS := status apply revert export refresh release rpm deb dist perf tools kmod kmod-remove kabi install promote rollback mainline-changes
 BENCHES ?= ibs stat dump drivers series build
 
-.PHONY: all help setup $(SCRIPTS) vm verify test test-full faults lint matrix bench clean
+.PHONY: all help setup $(SCRIPTS) kmod-rpm kmod-deb kmod-install vm verify test test-full faults lint matrix bench clean
 
 all: ## install what is needed, build the packages, and verify them on emulated Zen 4, 5 and 6
 	@scripts/setup base build rpm extra vm
@@ -39,6 +39,8 @@ deb: ## the same packages for veLinux and Debian
 dist: ## write the release tarball to build/packages/
 perf: ## build the patched perf as build/perf
 tools: ## build zenpmu and the programs that the checks use, into build/
+kmod: ## build build/zenpmu.ko for the running stock kernel, or for KDIR=
+kmod-remove: ## undo kmod-install
 kabi: ## show that the series changes no exported symbol of KERNEL=
 install: ## install the packages beside the running kernel, for one boot; DRY_RUN=1 only checks
 promote: tools ## verify the kernel on trial, and make it the default
@@ -46,6 +48,15 @@ rollback: ## undo the last install
 mainline-changes: ## list what the mainline history KERNEL= has changed since our reference
 $(SCRIPTS):
 	@scripts/$@
+
+kmod-install: ## install the module and the tools, load it and verify, without a reboot
+	@scripts/setup base build-tools kmod $(if $(wildcard /etc/debian_version),deb,rpm)
+	@scripts/kmod-install
+
+kmod-rpm: ## package the module for DKMS, and the tools, into build/kmod/; KDIR= adds a built module
+kmod-deb: ## the same for veLinux and Debian
+kmod-rpm kmod-deb:
+	@scripts/kmod-packages $(@:kmod-%=%)
 
 vm: ## run RUN='command', or a shell, on an emulated CPU=zen4, genoa, turin and so on
 	@scripts/setup base build extra vm

@@ -28,7 +28,7 @@ missing_packages() {
 		[[ " $* " == *" $group "* || " $* " == *" ${group%-*} "* ]] || continue
 		[[ $manager == apt ]] || apt=$dnf
 		[[ $apt == - ]] || is_installed "$what" || echo "$apt"
-	done < <(table_rows "$NEEDS") | sort -u
+	done < <(table_rows "$NEEDS" | sed "s/@RELEASE@/$(uname -r)/g") | sort -u
 }
 
 check_needs() {

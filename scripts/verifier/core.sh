@@ -11,14 +11,15 @@
 define_check A1 ref-cycles
 
 REF_CYCLES=event=0x120,umask=0x01
+FORWARDER=$PMUS/zenpmu_ref_cycles
 
 # The kernel makes this file from the number that it programs, so a wrong one shows here.
 require_ref_cycles() {
 	local file=$PMUS/cpu/events/ref-cycles
 	require_generation 4
 	require_pmu cpu
-	[[ -e $file ]] || unpatched_kernel "its cpu PMU has no ref-cycles event"
-	[[ $(<"$file") == "$REF_CYCLES" ]] || unpatched_kernel "it encodes ref-cycles as $(<"$file"), not as $REF_CYCLES"
+	[[ -e $file || -d $FORWARDER ]] || unpatched_kernel "its cpu PMU has no ref-cycles event"
+	[[ ! -e $file || $(<"$file") == "$REF_CYCLES" ]] || unpatched_kernel "it encodes ref-cycles as $(<"$file"), not as $REF_CYCLES"
 	require_right user
 }
 
@@ -35,7 +36,10 @@ count_busy_loop() {
 # ref-cycles ticks while the task runs, and not while it sleeps.
 check_A1() {
 	local generic=ref-cycles named=cpu/ref-cycles/ busy lowest highest
+	module_gives=1
 	require_ref_cycles
+	# The module cannot add the name to sysfs, so its count is compared with the raw event's.
+	[[ ! -d $FORWARDER ]] || named=cpu/config=0x100000120/
 	may kernel || generic+=:u named+=u
 	require_counters cpu 2
 

@@ -89,10 +89,15 @@ booted_with_series_off() {
 	grep -oE '(^| )zenpmu=[^ ]*' /proc/cmdline | tail -1 | grep -qE '=([0nNfF]|[oO][fF])'
 }
 
+# zenpmu.ko stays loaded only on a kernel that lacks something.
+runs_the_module() {
+	[[ -e /sys/module/zenpmu/initstate ]]
+}
+
 describe_machine() {
 	echo "Ran on:  $platform"
 	echo "CPU:     $(cpuinfo 'model name') ($cpu_kind)"
-	echo "Kernel:  $(uname -r)"
+	echo "Kernel:  $(uname -r)$(! runs_the_module || echo ", with zenpmu.ko $(</sys/module/zenpmu/version)")"
 	echo "perf:    ${PERF:-none}${PERF:+, $(perf_version)}"
 	echo "User:    $(id -un 2>/dev/null || echo $EUID), perf_event_paranoid $paranoid"
 }

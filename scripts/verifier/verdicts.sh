@@ -7,6 +7,8 @@
 # Shared: the PMUs that the running check has asked for, and the result of measure_room.
 needed_pmus=()
 accepted=0 room=0
+# Shared: set by a check while it looks at something that zenpmu.ko must give.
+module_gives=''
 
 # A check ends with one of the following. What cannot be tried here is a skip; what an
 # installation should have put right is a failure.
@@ -16,7 +18,6 @@ verdict() {
 }
 
 passed() { verdict pass "$@"; }
-unpatched_perf() { verdict fail "unpatched perf:" "$@"; }
 module_not_loaded() { verdict fail "module not loaded:" "run 'modprobe $1'"; }
 workload_failed() { verdict fail "workload failed:" "$@"; }
 cpu_too_old() { verdict skip "CPU too old:" "$@"; }
@@ -55,7 +56,17 @@ wrong_result() {
 	verdict fail "wrong result:" "$@"
 }
 
+skip_if_beyond_the_module() {
+	[[ $module_gives ]] || ! runs_the_module || verdict skip "needs the series:" "$@"
+}
+
+unpatched_perf() {
+	skip_if_beyond_the_module "perf:" "$@"
+	verdict fail "unpatched perf:" "$@"
+}
+
 unpatched_kernel() {
+	skip_if_beyond_the_module "the kernel:" "$@"
 	! booted_with_series_off || set -- "$@" "(it was booted with zenpmu=off)"
 	verdict fail "unpatched kernel:" "$@"
 }

@@ -10,6 +10,7 @@ i386_system_ss.add(files(
   'ibs-sample.c',
   'interrupt.c',
   'meter.c',
+  'smn.c',
   'topology.c',
   'uncore.c',
 ))

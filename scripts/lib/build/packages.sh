@@ -16,30 +16,8 @@
 . "$ROOT/scripts/lib/series/tree.sh"
 
 FOLDER=$BUILD/packages
-TOOLS_STEPS=$ROOT/scripts/package/tools-steps
 # OpenCloudOS's packaging runs this before it builds.
 DRIVER_SWAP=drivers/thirdparty/copy-drivers.sh
-
-collect_tools() {
-	logged "compiling the tools" "$work/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
-		CC="$(with_ccache)" "$TOOLS_STEPS" install "$1"
-	rm -r "$1/objects"
-}
-
-# The tools are keyed apart from the kernel, so that a change to one does not repack the other.
-tools_release() {
-	local sources
-	mapfile -t sources < <("$TOOLS_STEPS" sources)
-	echo "1.$({ sum_of_files "${sources[@]}" && compiler_version; } | short_sum)"
-}
-
-# Prints their root.
-build_tools() {
-	local built
-	built=$CACHE/tools/root-$(tools_release)
-	cached "$built" collect_tools
-	echo "$built"
-}
 
 # plan_packages rpm|deb: a dry run ends here.
 plan_packages() {
@@ -66,12 +44,6 @@ release_suffix() {
 
 has_debug_files() {
 	[[ -d $kernel_root/usr/lib/debug ]]
-}
-
-# with_sums COMMAND... DIR: the sums are cached too, as a source RPM takes a second to read.
-with_sums() {
-	"$@"
-	(cd "${*: -1}" && sha256sum -- * >.sums)
 }
 
 # write_manifest PACKERS SUMS_FILE: PACKERS is a JSON object with a version for each kind.

@@ -48,6 +48,7 @@ check_machine() {
 	[[ $CPU_MODEL =~ ^0x[0-9a-fA-F]{1,2}$ ]] || problem "CPU_MODEL= takes 0x0 to 0xff"
 	[[ $PMU == visible || $PMU == hidden ]] || problem "PMU= takes visible or hidden"
 	[[ $UMC_MASK =~ ^0x[0-9a-fA-F]{1,4}$ ]] || problem "UMC_MASK= takes 0x0 to 0xffff"
+	[[ ${SMN:-0x0} =~ ^0x[0-9a-fA-F]{1,2}(,(ddr5|carries)=on)*$ ]] || problem "SMN= takes a mask of channels up to 0xff, and then ,ddr5=on or ,carries=on"
 	[[ $ICOUNT_SHIFT =~ ^[1-7]$ ]] || problem "ICOUNT_SHIFT= takes 1 to 7"
 	for name in SOCKETS NODES CCXS CORES THREADS NODE_MIB TIMEOUT; do
 		[[ ${!name} =~ ^[1-9][0-9]{0,5}$ ]] || problem "$name= takes a number from 1 to 999999"
@@ -104,6 +105,9 @@ describe_machine() {
 		((NODES == 1)) || place+=,die-id=$((node % NODES))
 		machine+=(-object "memory-backend-ram,id=node$node,size=${NODE_MIB}M" -numa "node,nodeid=$node,memdev=node$node"
 			-numa "cpu,node-id=$node,$place")
+		# The root, and the fabric's functions 3 and 4, as a Zen 2 EPYC has them.
+		[[ -z ${SMN:-} ]] || machine+=(-device "zen-smn,device-id=0x1480,node=$node,channels=$SMN"
+			-device 'zen-smn,device-id=0x1493' -device 'zen-smn,device-id=0x1494')
 	done
 }
 

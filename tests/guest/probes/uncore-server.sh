@@ -42,8 +42,8 @@ probe_racing_opens() {
 	done
 	taskset -pc 0 $BASHPID >/dev/null
 	for round in $(seq "$1"); do
-		until rmmod amd_uncore 2>/dev/null; do sleep 0.003; done
-		insmod /modules/amd-uncore.ko || return
+		until unload 2>/dev/null; do sleep 0.003; done
+		insmod "$(driver)" || return
 		[[ ! -e /sys/devices/system/cpu/cpu2 ]] || bounce $((2 + round % 2)) || return
 		sleep 0.05
 	done

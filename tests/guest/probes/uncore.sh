@@ -9,7 +9,10 @@ FAST=event=0xff
 
 cpu_online() { echo "$2" >"/sys/devices/system/cpu/cpu$1/online"; }
 
-reload() { rmmod amd_uncore && insmod /modules/amd-uncore.ko "$@"; }
+# The module that drives the UMCs: the series' own, unless probe_use_module has named zenpmu.ko.
+driver() { readlink /tmp/driver.ko || echo /modules/amd-uncore.ko; }
+unload() { rmmod "$(basename "$(driver)" .ko | tr - _)"; }
+reload() { unload && insmod "$(driver)" "$@"; }
 
 # rates EVENTS COMMAND...: "EVENT@CPU COUNT_PER_MICROSECOND" over the whole time of the command.
 rates() {

@@ -26,8 +26,10 @@ const struct reason_text reasons[REASONS] = {
 	[NO_SUCH_EVENT] = { "unknown", "no event is known for this on this Zen" },
 	[NO_RAPL] = { "no-rapl", "no power PMU: modprobe rapl; a virtual machine has none" },
 	[NO_RESCTRL] = { "resctrl", "needs monitoring: mount -t resctrl resctrl /sys/fs/resctrl" },
-	[UNAVAILABLE] = { "unavail", "resctrl had no reading at one end of the period" },
+	[UNAVAILABLE] = { "unavail", "there was no sound reading at one end of the period" },
 	[NO_CGROUPS] = { "cgroups", "needs cgroup v2 with a controller on, or v1 with perf_event" },
 	[TOO_MANY] = { "limit", "too many events: choose fewer cgroups or figures" },
 	[GONE] = { "gone", "the process or group does not exist now" },
+	[CLOCK_IS_OFF] = { "off", "load the driver with active_clock=1 to count this" },
+	[NEEDS_ROOT] = { "root", "only root may read this" },
 };

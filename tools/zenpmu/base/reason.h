@@ -32,6 +32,8 @@ enum reason {
 	NO_CGROUPS,
 	TOO_MANY,
 	GONE,
+	CLOCK_IS_OFF,
+	NEEDS_ROOT,
 	REASONS
 };
 

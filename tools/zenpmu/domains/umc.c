@@ -6,6 +6,7 @@
 
 #include "base/sysfs.h"
 #include "base/util.h"
+#include "pmu/umc-clock.h"
 #include "report.h"
 
 #define PREFIX "amd_umc_"
@@ -17,9 +18,15 @@ struct search {
 	bool owns_node[];
 };
 
+/* From Zen 4 on, only its CPU is set. */
+static struct channel *channel_of(const struct unit *umc)
+{
+	return umc->state;
+}
+
 int umc_owner(const struct unit *umc)
 {
-	return *(int *)umc->state;
+	return channel_of(umc)->cpu;
 }
 
 enum reason why_no_umcs(const struct monitor *monitor)
@@ -48,7 +55,7 @@ static void add_umc(struct monitor *monitor, int number, enum reason until_now)
 	struct unit *umc = add_unit(monitor, UMC, number, NOWHERE);
 	struct site *site = add_site(monitor, umc, PMU_UMC, ON_CPU(NOWHERE));
 
-	umc->state = new_array(1, sizeof(int));
+	umc->state = new_array(1, sizeof(struct channel));
 	for (int i = 0; i < sets_on(&monitor->plan, PMU_UMC); i++)
 		site->groups[i].missing = until_now;
 }
@@ -73,10 +80,30 @@ static void find_umcs(struct monitor *monitor, struct search *search)
 	free(owners);
 }
 
+static void add_channels(struct monitor *monitor)
+{
+	int count;
+	struct channel *channels = find_channels(&count);
+
+	for (int i = 0; i < count; i++) {
+		struct unit *umc = add_unit(
+			monitor, UMC, i, topology_socket_of(&monitor->topology, channels[i].cpu));
+
+		umc->state = new_array(1, sizeof(*channels));
+		*channel_of(umc) = channels[i];
+	}
+	free(channels);
+}
+
 static void follow(struct monitor *monitor)
 {
 	struct search *search;
 
+	if (why_no_umcs(monitor) == NEEDS_ZEN4) {
+		if (!monitor->unit_counts[UMC])
+			add_channels(monitor);
+		return;
+	}
 	monitor->states[UMC] =
 		monitor->states[UMC] ?: new_array(1, sizeof(*search) + monitor->topology.cpu_count);
 	search = monitor->states[UMC];
@@ -93,7 +120,7 @@ static void follow(struct monitor *monitor)
 
 		if (umc->socket != NOWHERE)
 			continue;
-		*(int *)umc->state =
+		channel_of(umc)->cpu =
 			take_first(sysfs_read(SYSFS_PMUS "/" PREFIX "%d/cpumask", umc->id));
 		umc->socket = topology_socket_of(&monitor->topology, umc_owner(umc));
 	}
@@ -121,6 +148,15 @@ static void finish(struct report *report, struct monitor *monitor)
 {
 	enum reason why = monitor->unit_counts[UMC] ? NO_UMC : why_no_umcs(monitor);
 
+	if (why_no_umcs(monitor) == NEEDS_ZEN4) {
+		for (int i = 0; i < report->counts[UMC]; i++) {
+			struct value *gauges = report->rows[UMC][i].gauges;
+
+			read_channel(channel_of(&monitor->units[UMC][i]),
+				     &gauges[GAUGE_CONFIGURED_MHZ], &gauges[GAUGE_ACTIVE_MHZ]);
+		}
+		return;
+	}
 	for (int i = 0; i < report->counts[SOCKET]; i++) {
 		if (!lacks_umcs(monitor, report->rows[SOCKET][i].id))
 			continue;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Every difference between the kernels that we build on. The Makefile sets the
+ * Every difference between the kernels that we build on. Makefile.probes sets the
  * macros by looking at the tree: version numbers prove nothing in a vendor's.
  */
 #ifndef _AMD_ZEN_COMPAT_H

@@ -20,6 +20,9 @@
 /* Each counter has its control register, and then its count register. */
 #define ZEN_UNCORE_MSRS_PER_COUNTER 2
 
+/* The stock driver has the Data Fabric and the L3, and nothing would share them out. */
+enum zen_uncore_scope { ZEN_UNCORE_ALL_UNITS, ZEN_UNCORE_ONLY_UMCS };
+
 /* A kind of PMU, as one range of generations has it. */
 struct zen_uncore_unit {
 	const struct attribute_group **groups;
@@ -104,11 +107,19 @@ void zen_uncore_free_domains(struct zen_uncore_pmu *pmu);
 /* event.c */
 void zen_uncore_set_operations(struct pmu *pmu);
 
+/* lifetime.c */
+int zen_uncore_bring_up(enum zen_uncore_scope scope, unsigned int update_interval_ms);
+void zen_uncore_take_down(void);
+
 /* pmus.c */
-int zen_uncore_add_pmus(void);
+int zen_uncore_add_pmus(enum zen_uncore_scope scope);
 int zen_uncore_add_umcs(unsigned int cpu, const struct zen_uncore_node *node);
 void zen_uncore_register_pmus(void);
 void zen_uncore_remove_pmus(void);
+
+/* umc-clock.c */
+bool zen_umc_clocks_add(void);
+void zen_umc_clocks_remove(void);
 
 /* units.c */
 extern const struct zen_uncore_unit zen_uncore_umc;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Finds the PMUs that this machine has, and registers them with perf. */
-#define pr_fmt(fmt) "amd_uncore: " fmt
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -118,7 +118,7 @@ static int __init by_node_id(const void *a, const void *b)
 }
 
 /* For the nodes that are online, whose UMCs are numbered by rising Node ID. */
-int __init zen_uncore_add_pmus(void)
+int __init zen_uncore_add_pmus(enum zen_uncore_scope scope)
 {
 	unsigned int cpu, count = 0, i;
 	struct found_node *found;
@@ -133,10 +133,10 @@ int __init zen_uncore_add_pmus(void)
 	}
 	sort(found, count, sizeof(*found), by_node_id, NULL);
 
-	if (boot_cpu_has(X86_FEATURE_PERFCTR_NB))
+	if (scope == ZEN_UNCORE_ALL_UNITS && boot_cpu_has(X86_FEATURE_PERFCTR_NB))
 		err = add_shared_pmu("amd_df", zen_uncore_df(), found->cpu,
 				     found->node.df_counters);
-	if (boot_cpu_has(X86_FEATURE_PERFCTR_LLC) && !err)
+	if (scope == ZEN_UNCORE_ALL_UNITS && boot_cpu_has(X86_FEATURE_PERFCTR_LLC) && !err)
 		err = add_shared_pmu("amd_l3", zen_uncore_l3(), found->cpu, L3_COUNTERS);
 	for (i = 0; i < count && !err; i++)
 		err = zen_uncore_add_umcs(found[i].cpu, &found[i].node);

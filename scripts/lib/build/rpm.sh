@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Makes RPMs, and that of the tools.
+
+. "$ROOT/scripts/lib/cache.sh"
+. "$ROOT/scripts/lib/build/tools.sh"
+
+# build_spec NAME DIR: turns DIR/rpmbuild, which holds NAME.spec, into RPMs in DIR.
+build_spec() {
+	local top=$2/rpmbuild
+	# The build requirements are for mock; ours were checked, also where rpm knows no package.
+	logged "packaging $1" "$CACHE/logs/rpmbuild-$1.log" rpmbuild -ba --nodeps --define "_topdir $top" \
+		--define "prebuilt $top/prebuilt" --define '_source_payload w0.ufdio' \
+		--define '_binary_payload w3.zstdio' "$top/$1.spec"
+	mv "$top"/RPMS/*/*.rpm "$top"/SRPMS/*.rpm "$2"
+	rm -rf "$top"
+}
+
+# package_tools_rpm ROOT DIR
+package_tools_rpm() {
+	local top=$2/rpmbuild
+	mkdir -p "$top/SOURCES"
+	"$TOOLS_STEPS" sources | tar -C "$ROOT" -czf "$top/SOURCES/zenpmu-tools.tar.gz" --owner=0 --group=0 \
+		--transform 's,^,zenpmu-tools/,S' -T -
+	ln -s "$1" "$top/prebuilt"
+	printf '%%global %s %s\n' tversion "$SERIES_VERSION" trelease "$(tools_release)" |
+		cat - "$ROOT/scripts/package/tools.spec" >"$top/zenpmu-tools.spec"
+	build_spec zenpmu-tools "$2"
+}
+
+# Prints the directory of its packages.
+tools_rpm() {
+	local root packages
+	root=$(build_tools)
+	packages=$CACHE/packages/${root##*/}-$(sum_of_files scripts/{lib/build/rpm.sh,package/tools.spec})
+	cached "$packages" with_sums package_tools_rpm "$root"
+	echo "$packages"
+}

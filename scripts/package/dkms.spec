@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# scripts/kmod-packages defines dversion above, and "prebuilt", the directory that has the files.
+
+Name:		zenpmu-dkms
+Version:	%{dversion}
+Release:	1
+Summary:	ref-cycles and memory controller counters of AMD Zen, as a module for stock kernels
+License:	GPL-2.0-only
+BuildArch:	noarch
+AutoReqProv:	no
+Requires:	dkms gcc make
+
+%description
+The sources of zenpmu.ko, which DKMS builds for each kernel that has its headers installed.
+
+%install
+mkdir -p %{buildroot}
+cp -a %{prebuilt}/. %{buildroot}
+
+%posttrans
+sh /usr/src/zenpmu-%{version}/dkms-steps configure
+
+%preun
+sh /usr/src/zenpmu-%{version}/dkms-steps remove
+
+%files
+/usr/src/zenpmu-%{version}

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# zenpmu.ko on the tree's stock kernel, beside its own uncore driver.
+
+load ../lib/common
+load ../lib/guest
+load ../lib/kmod
+load ../lib/monitor
+
+setup_file() {
+	prepare_probes
+	prepare_module
+	boot_stock zen3 'load_module clock_files' CPU=zen3 SMN=0x5
+	if stock_has_umcs; then
+		boot_stock life module_life CPU=zen5
+		return
+	fi
+	boot_stock life 'module_life load_module forwarded verify_all monitor foreign_write:0:0 past_the_top:500 suspend' CPU=zen5
+	boot_stock nodes 'load_module a11 rates owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=256
+	boot_stock race 'load_module racing_module:10' CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
+	boot_stock hidden module_refuses PMU=hidden
+	boot series module_refuses
+}
+
+needs_a_stock_kernel_without_umcs() {
+	! stock_has_umcs || skip "this tree has its own UMC driver"
+}
+
+@test "what the kernel lacks comes with insmod, and goes with rmmod" {
+	lacks=()
+	stock_has_ref_cycles || lacks+=(ref-cycles)
+	stock_has_umcs || lacks+=(umcs)
+	module_adds life "${lacks[@]}"
+}
+
+@test "ref-cycles works in every use, and an open event outlives the module" {
+	needs_a_stock_kernel_without_umcs
+	result life forwarded
+	near "$(value ref-cycles)" "$(value r100000120)"
+	# The load takes 40 ms of a 1 GHz clock.
+	for use in cpu user unloaded_ref-cycles; do in_range "$(value $use)" 40000000 60000000; done
+	in_range "$(value samples)" 39 50
+}
+
+@test "the verifier passes what the module gives, and skips what needs the series" {
+	needs_a_stock_kernel_without_umcs
+	verdicts life verify_all 'A1:PASS A2:SKIP A3:SKIP A4:SKIP A5:SKIP A6:SKIP A7:SKIP A8:SKIP A9:SKIP A10:SKIP A11:PASS'
+	says '^Kernel: .*with zenpmu.ko'
+	says '^A2 +SKIP .*needs the series'
+	says '^A10 +SKIP .*needs the series'
+}
+
+@test "the UMCs count beside the stock PMUs, through foreign writes, wraps, suspend and hotplug" {
+	needs_a_stock_kernel_without_umcs
+	result life monitor
+	shows_about umc 1 read_mb_per_s '400 * 64 * 1.05'
+	shows_about ccx 0 l3_latency_ns 90
+	for probe in foreign_write:0:0 suspend; do
+		result life $probe
+		near "$(value amd_umc_0/event=0/@0)" 2400 2
+	done
+	result life past_the_top:500
+	near "$(value amd_umc_0/event=0xff/@0)" 100000000
+	verdicts nodes a11 A11:PASS
+	result nodes rates
+	near "$(value amd_umc_3/event=0/@2)" 2760
+	result nodes owner_leaves
+	near "$(value amd_umc_2/event=0xff/@2)" 110000000 2
+	result nodes node_leaves
+	near "$(value amd_umc_2/event=0/@3)" 2640
+}
+
+# An oops would have failed the boot.
+@test "opens may race with load and unload" {
+	needs_a_stock_kernel_without_umcs
+	result race racing_module:10
+	[[ $(value rounds) == 10 ]]
+	in_range "$(value amd_umc_1_opened)" 5 10000000
+}
+
+@test "it says why it adds nothing in a guest without PMUs, and on a kernel with the series" {
+	needs_a_stock_kernel_without_umcs
+	result hidden module_refuses
+	says 'not adding ref-cycles: there is no core PMU'
+	says 'not adding the memory controller PMUs: this machine shows none'
+	result series module_refuses
+	says 'not adding ref-cycles: this kernel has'
+	says 'not adding the memory controller PMUs: this kernel has'
+}
+
+@test "on Zen 3 it gives the memory clocks" {
+	result zen3 clock_files
+	[[ $(value node0_channel2/configured_khz) == 1800000 ]]
+}

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Probes of zenpmu.ko, and of the memory clocks that it shares with the series.
+
+CLOCKS=/sys/devices/amd_umc_clock
+
+probe_use_module() { ln -s /host/zenpmu.ko /tmp/driver.ko; }
+probe_load_module() { insmod /host/zenpmu.ko; }
+
+# features WHEN
+features() {
+	echo "$1_ref-cycles $(counts ref-cycles ibs-workload spin 1000000 | grep -qE ' [1-9][0-9]{5}' && echo yes || echo no)"
+	echo "$1_umcs $([[ -d $PMUS/amd_umc_0 ]] && echo yes || echo no)"
+	echo "$1_pmus" "$PMUS"/*
+}
+
+probe_module_life() {
+	features before
+	insmod /host/zenpmu.ko
+	features loaded
+	rmmod zenpmu
+	features unloaded
+	dmesg | grep -o 'zenpmu: .*'
+}
+
+probe_module_refuses() {
+	! insmod /host/zenpmu.ko && dmesg | grep -o 'zenpmu: .*'
+}
+
+# In a group, inherited, for a whole CPU, as an ordinary user, sampled, and across an unload.
+probe_forwarded() {
+	local load=(ibs-workload spin 10000000)
+	counts '{ref-cycles,r100000120}' sh -c "${load[*]}; true"
+	perf stat -x, -C 0 -e ref-cycles taskset -c 0 "${load[@]}" 2>&1 >/dev/null | awk -F, '{ print "cpu", $1 }'
+	echo 2 >/proc/sys/kernel/perf_event_paranoid
+	as_user perf stat -x, -e ref-cycles:u "${load[@]}" 2>&1 >/dev/null | awk -F, '{ print "user", $1 }'
+	perf record -B -q -c 1000000 -e ref-cycles "${load[@]}" >/dev/null
+	echo "samples $(perf script -F period | wc -l)"
+	counts ref-cycles sh -c "rmmod zenpmu; ${load[*]}" | sed 's/^/unloaded_/'
+	insmod /host/zenpmu.ko
+}
+
+open_ref_cycles_for_ever() {
+	while :; do taskset -c 1 perf stat -o /dev/null -e "$(repeat 50 ref-cycles)" true; done &>/dev/null
+}
+
+probe_racing_module() {
+	open_ref_cycles_for_ever &
+	probe_racing_opens "$1"
+}
+
+probe_clock_files() { cd $CLOCKS && grep . node*/* | sed 's,:, ,'; }
+probe_no_clocks() { [[ ! -e $CLOCKS ]]; }
+
+# The control of the first root device's channel 0. Nothing else runs that could want the lock.
+clock_control() {
+	local root
+	root=$(grep -l 0x1480 /sys/bus/pci/devices/*/device | sed 's/device$/config/; q')
+	printf '\x00\x0d\x05\x00' | dd of="$root" bs=4 seek=24 conv=notrunc 2>/dev/null
+	echo "$1 $(dd if="$root" bs=4 skip=25 count=1 2>/dev/null | od -An -tx4 | tr -d ' ')"
+}
+
+probe_active_clock() {
+	clock_control before
+	reload active_clock=1
+	monitor -I 3000 -n 1
+	clock_control counting
+	reload
+	clock_control after
+	monitor_once | sed 's/^/off_/'
+}
+
+# Two readers of one channel, and the count must never go back.
+probe_clock_carries() {
+	local cpu
+	reload active_clock=1
+	for cpu in 0 1; do
+		# shellcheck disable=SC2016 # for the inner shell
+		taskset -c $cpu bash -c 'for _ in {1..200}; do read -r count _ <"$0" && echo "$count"; done' \
+			$CLOCKS/node0_channel0/active_clocks | awk '$1 < last { back++ } { last = $1 } END { print "readings", NR, "back", back + 0, "carries", int(last / 2^32) }' &
+	done
+	wait
+}
+
+probe_clock_suspend() {
+	reload active_clock=1
+	echo deep >/sys/power/mem_sleep
+	monitor -I 2000 --share 100 sh -c 'sleep 0.5; echo mem >/sys/power/state; sleep 5' | awk -F, '$5 == 0 && $8 == "active_mhz" { printf "%s ", $11 ? $11 : int($9 + 0.5) }'
+	echo
+}
