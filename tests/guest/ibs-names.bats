@@ -41,6 +41,11 @@ perf_script() {
 	"$BUILD/perf" script -G --no-inline --symfs root --kallsyms kallsyms -i "$1" -F "$2"
 }
 
+# perf forgets a command at its exit record, and calls it :PID in the samples that follow.
+with_last_comm() {
+	awk '$1 == ":" $2 { $1 = comm[$2] } { comm[$2] = $1; print }'
+}
+
 # perf's C++ names lack the parameters, or have them, by how it was built.
 without_parameters() {
 	sed -E 's/\([^)]*\),/,/'
@@ -49,7 +54,7 @@ without_parameters() {
 @test "each symbol, object and command has the samples that perf script gives it" {
 	unpack_recordings
 	for recording in own.data plain.data; do
-		perf_script $recording comm,ip,sym,dso | sed -E 's/^ *(\S+) +[0-9a-f]+ (.*) \((.*)\)$/\2,\3,\1/' | sort | uniq -c >expect
+		perf_script $recording comm,pid,ip,sym,dso | with_last_comm | sed -E 's/^ *(\S+) +[0-9]+ +[0-9a-f]+ (.*) \((.*)\)$/\2,\3,\1/' | sort | uniq -c >expect
 		for name in 'read_table,/host/busy' 'read_table,/host/stripped' 'shop::add.*plugin.so' 'libc.so.6,busy' 'kallsyms'; do
 			grep -q "$name" expect
 		done

@@ -19,6 +19,7 @@ setup_file() {
 	boot_stock nodes 'load_module a11 rates owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=256
 	boot_stock race 'load_module racing_module:10' CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
 	boot_stock hidden module_refuses PMU=hidden
+	prepare_module SERIES=on
 	boot series module_refuses
 }
 
@@ -84,8 +85,8 @@ needs_a_stock_kernel_without_umcs() {
 	says 'not adding ref-cycles: there is no core PMU'
 	says 'not adding the memory controller PMUs: this machine shows none'
 	result series module_refuses
-	says 'not adding ref-cycles: this kernel has'
-	says 'not adding the memory controller PMUs: this kernel has'
+	says 'not adding ref-cycles: this kernel has the series'
+	says 'not adding the memory controller PMUs: this kernel has the series'
 }
 
 @test "on Zen 3 it gives the memory clocks" {

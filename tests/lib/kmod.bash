@@ -7,7 +7,7 @@ prepare_module() {
 	local root
 	root=$(env SERIES=off "$@" "$PROJECT/tests/lib/build-kernel")
 	KDIR=$(echo "$root"/usr/src/kernels/*) "$PROJECT/scripts/kmod"
-	FILES+=:$BUILD/zenpmu.ko
+	[[ $FILES == *zenpmu.ko* ]] || FILES+=:$BUILD/zenpmu.ko
 }
 
 # boot_stock NAME "PROBE..." [VARIABLE=VALUE...]: the uncore probes then reload our module.

@@ -6,8 +6,8 @@
 
 #include "base/reason.h"
 
-/* Five core counters, and three events that take none. */
-#define GROUP_MAX 8
+/* Five core counters, and two events that take none. */
+#define GROUP_MAX 7
 
 enum pmu { PMU_CORE, PMU_L3, PMU_UMC, PMU_DF, PMU_POWER, PMUS };
 
