@@ -98,7 +98,7 @@ has_data() {
 	cgroup job 0
 	keep_busy "$FIXTURE/sys/fs/cgroup/job/cpu.stat"
 	read -ra options < <(grep -oP 'OPTIONS=\K[^"]+' "$SERVICE/zenpmu.service")
-	serve -I 300 --share 50 "${options[@]}"
+	serve -I 500 --share 20 "${options[@]}"
 	cat >prometheus.yml <<-EOF
 		global: {scrape_interval: 1s}
 		rule_files: ["$SERVICE/alerts.yml"]

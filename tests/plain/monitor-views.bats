@@ -156,7 +156,7 @@ groups_of() {
 	shows umc 0 read_mb_per_s 16000
 	shows umc 0 memclk_mhz '3000*'
 	[[ $(grep -c '^off' calls) == 2 ]]
-	report --share 50 --show default,topdown
+	report -I 1000 --share 10 --show default,topdown
 	[[ $(groups_of "$CORE") != *pinned* ]]
 	shows ccx 0 ipc '0.5*'
 	report -I 1100 --share 100

@@ -2,6 +2,7 @@
 /* When the groups are opened, switched and read. */
 #include <err.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/sysfs.h"
@@ -64,8 +65,9 @@ static void raise_fd_limit(struct monitor *monitor)
 }
 
 /* The kernel moves uncore events to another CPU, but their times do not survive the move. */
-static void read_group(struct monitor *monitor, struct group *group)
+static void read_group(struct monitor *monitor, struct group *group, int set)
 {
+	(void)set;
 	if (group->count && group->target.cpu >= 0 &&
 	    !monitor->topology.cpus[group->target.cpu].online)
 		group_close(group, OFFLINE);
@@ -83,49 +85,51 @@ static void poll_groups(struct monitor *monitor)
 	open_sites(monitor);
 }
 
-static void switch_group(struct monitor *monitor, struct group *group)
+static void end_turn(struct monitor *monitor, struct group *group, int set)
 {
-	if (group->holding == SLICED)
-		group_switch(group, monitor->slice.is_on);
+	if (group->holding == SLICED && set % monitor->slice.turns != monitor->slice.turn)
+		group_switch(group, false);
 }
 
-static void switch_slice(struct monitor *monitor)
+static void start_turn(struct monitor *monitor, struct group *group, int set)
+{
+	if (group->holding == SLICED && set % monitor->slice.turns == monitor->slice.turn)
+		group_switch(group, true);
+}
+
+static void go_to_turn(struct monitor *monitor, int turn)
 {
 	struct slice *slice = &monitor->slice;
+	int64_t now = now_ns();
 
-	slice->is_on = !slice->is_on;
-	if (slice->is_on) {
-		slice->starts_ns = now_ns();
-	} else {
-		slice->took_ns = now_ns() - slice->starts_ns;
-		slice->starts_ns = NEVER;
-	}
-	for_all_groups(monitor, switch_group);
+	if (slice->turn >= 0)
+		slice->took_ns[slice->turn] = now - slice->turn_started_ns;
+	slice->turn = turn;
+	for_all_groups(monitor, end_turn);
+	slice->turn_started_ns = now_ns();
+	for_all_groups(monitor, start_turn);
+	slice->next_turn_ns = turn < slice->turns ? slice->turn_started_ns + slice->turn_ns : NEVER;
 }
 
-static int64_t next_switch_ns(const struct slice *slice)
-{
-	return slice->starts_ns + (slice->is_on ? slice->wanted_ns : 0);
-}
-
-static void clear_group(struct monitor *monitor, struct group *group)
+static void clear_group(struct monitor *monitor, struct group *group, int set)
 {
 	(void)monitor;
+	(void)set;
 	group_start_period(group);
 }
 
 /* The slice lies at @place, from 0 to 1. It ends early enough even if we wake up late. */
 static void begin_period(struct monitor *monitor, int64_t period_ns, double place)
 {
-	int64_t wanted_ns = period_ns / 100 * monitor->wishes.share_percent;
+	int64_t slice_ns = period_ns / 100 * monitor->wishes.share_percent;
+	struct slice *slice = &monitor->slice;
 
 	for_all_groups(monitor, clear_group);
 	monitor->period_started_ns = monitor->polled_ns;
-	if (monitor_slices(monitor))
-		monitor->slice = (struct slice){
-			monitor->polled_ns + (int64_t)(0.9 * place * (period_ns - wanted_ns)),
-			.wanted_ns = wanted_ns,
-		};
+	memset(slice->took_ns, 0, slice->turns * sizeof(*slice->took_ns));
+	slice->turn = -1;
+	slice->turn_ns = slice_ns / slice->turns;
+	slice->next_turn_ns = monitor->polled_ns + (int64_t)(0.8 * place * (period_ns - slice_ns));
 }
 
 void monitor_open(struct monitor *monitor, const struct wishes *wishes, int64_t period_ns)
@@ -135,6 +139,8 @@ void monitor_open(struct monitor *monitor, const struct wishes *wishes, int64_t 
 	topology_init(&monitor->topology);
 	plan_make(&monitor->plan, wishes, monitor->processor.generation);
 	monitor->encodings = new_array(monitor->plan.set_count, sizeof(struct encoding));
+	monitor->slice.turns = sets_on(&monitor->plan, PMU_CORE) ?: 1;
+	monitor->slice.took_ns = new_array(monitor->slice.turns, sizeof(int64_t));
 	encode_sets(monitor);
 	tell_domains(monitor, true);
 	tell_domains(monitor, false);
@@ -155,6 +161,7 @@ void monitor_close(struct monitor *monitor)
 		free(monitor->states[domain]);
 	}
 	free(monitor->encodings);
+	free(monitor->slice.took_ns);
 	free(monitor->topology.cpus);
 	free(monitor->topology.ccxs);
 	plan_free(&monitor->plan);
@@ -166,9 +173,9 @@ int64_t monitor_tend(struct monitor *monitor, int64_t deadline_ns)
 	int64_t next_ns;
 
 	if (monitor_slices(monitor)) {
-		if (now_ns() >= next_switch_ns(&monitor->slice))
-			switch_slice(monitor);
-		next_ns = next_switch_ns(&monitor->slice);
+		if (now_ns() >= monitor->slice.next_turn_ns)
+			go_to_turn(monitor, monitor->slice.turn + 1);
+		next_ns = monitor->slice.next_turn_ns;
 	} else {
 		if (now_ns() - monitor->polled_ns >= POLL_NS)
 			poll_groups(monitor);
@@ -180,8 +187,10 @@ int64_t monitor_tend(struct monitor *monitor, int64_t deadline_ns)
 
 void monitor_end_period(struct monitor *monitor)
 {
-	if (monitor->slice.is_on)
-		switch_slice(monitor);
+	struct slice *slice = &monitor->slice;
+
+	if (slice->turn >= 0 && slice->turn < slice->turns)
+		go_to_turn(monitor, slice->turns);
 	poll_groups(monitor);
 }
 

@@ -9,12 +9,17 @@
 #include "pmu/processor.h"
 #include "pmu/topology.h"
 
-/* The part of a period in which the sliced groups count. */
+/*
+ * The part of a period in which the sliced groups count. They take turns in it, as many as there
+ * are core sets. The kernel could rotate them too, but that costs it more.
+ */
 struct slice {
-	int64_t starts_ns, wanted_ns;
-	/* How long they have counted in this period. */
-	int64_t took_ns;
-	bool is_on;
+	int turns;
+	/* The one that is on: negative before the first, and @turns after the last. */
+	int turn;
+	int64_t turn_ns, turn_started_ns, next_turn_ns;
+	/* How long each has lasted in this period. */
+	int64_t *took_ns;
 };
 
 struct monitor {

@@ -107,7 +107,8 @@ void open_sites(struct monitor *monitor)
 	}
 }
 
-void for_all_groups(struct monitor *monitor, void (*visit)(struct monitor *, struct group *))
+void for_all_groups(struct monitor *monitor,
+		    void (*visit)(struct monitor *, struct group *, int set))
 {
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (int i = 0; i < monitor->unit_counts[domain]; i++) {
@@ -116,7 +117,7 @@ void for_all_groups(struct monitor *monitor, void (*visit)(struct monitor *, str
 			for (struct site *site = unit->sites; site < unit->sites + unit->site_count;
 			     site++) {
 				for (int set = 0; set < sets_on(&monitor->plan, site->pmu); set++)
-					visit(monitor, &site->groups[set]);
+					visit(monitor, &site->groups[set], set);
 			}
 		}
 	}

@@ -63,7 +63,7 @@ static struct tally tally_of_tasks(const struct monitor *monitor, const struct u
 	double enabled_ns = 0, running_ns = 0;
 
 	if (monitor_slices(monitor))
-		wall_ns = monitor->slice.took_ns;
+		wall_ns = monitor->slice.took_ns[set];
 	for (int site = 0; site < unit->site_count; site++) {
 		const struct group *group = &unit->sites[site].groups[set];
 
