@@ -93,3 +93,12 @@ needs_a_stock_kernel_without_umcs() {
 	result zen3 clock_files
 	[[ $(value node0_channel2/configured_khz) == 1800000 ]]
 }
+
+@test "the RPM for hosts without a compiler has the module of that kernel" {
+	root=$(SERIES=off "$PROJECT/tests/lib/build-kernel")
+	zenpmu kmod-rpm KDIR="$(echo "$root"/usr/src/kernels/*)"
+	release=$(basename "$root"/lib/modules/*)
+	cd "$BATS_TEST_TMPDIR"
+	rpm2cpio "$BUILD"/kmod/kmod-zenpmu-*.rpm | cpio --quiet -id
+	[[ $(/sbin/modinfo -F vermagic "lib/modules/$release/extra/zenpmu/zenpmu.ko") == "$release "* ]]
+}

@@ -82,11 +82,15 @@ probe_monitor_cgroup_v1() {
 
 # Linux gives the cgroups of version 2 their perf state only once the controllers have changed, as
 # they do when systemd starts. Here, version 1 gives the controller back.
-probe_monitor_top_cgroups() {
+mount_cgroup2() {
 	mount -t cgroup -o perf_event none /sys/fs/cgroup
 	umount /sys/fs/cgroup
 	sleep 1
 	mount -t cgroup2 none /sys/fs/cgroup
+}
+
+probe_monitor_top_cgroups() {
+	mount_cgroup2
 	mkdir /sys/fs/cgroup/idle
 	export -f load_in
 	monitor -I 100 --top-cgroups 1 bash -c 'load_in first 120000000; rmdir /sys/fs/cgroup/first; load_in second 120000000'
