@@ -36,7 +36,7 @@ count_busy_loop() {
 # ref-cycles ticks while the task runs, and not while it sleeps.
 check_A1() {
 	local generic=ref-cycles named=cpu/ref-cycles/ busy lowest highest
-	module_gives=1
+	the_module_must_give_this
 	require_ref_cycles
 	# The module cannot add the name to sysfs, so its count is compared with the raw event's.
 	[[ ! -d $FORWARDER ]] || named=cpu/config=0x100000120/

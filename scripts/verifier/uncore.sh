@@ -90,7 +90,7 @@ check_A11() {
 	expected=$(cut -d' ' -f2 nodes | sort -un | xargs)
 	found=$(owner_nodes amd_df)
 	[[ $found == "$expected" ]] || unpatched_kernel "amd_df has owners in the nodes $found, of $expected"
-	module_gives=1
+	the_module_must_give_this
 	[[ $umcs ]] || passed "one amd_df owner in each of the nodes $expected; no UMC counters on this part"
 
 	[[ -d $PMUS/amd_umc_0 ]] || unpatched_kernel "it has no amd_umc PMU"

@@ -7,7 +7,6 @@
 # Shared: the PMUs that the running check has asked for, and the result of measure_room.
 needed_pmus=()
 accepted=0 room=0
-# Shared: set by a check while it looks at something that zenpmu.ko must give.
 module_gives=''
 
 # A check ends with one of the following. What cannot be tried here is a skip; what an
@@ -55,6 +54,9 @@ wrong_result() {
 	skip_if_crowded_out 1
 	verdict fail "wrong result:" "$@"
 }
+
+# From here to the end of the check, a lack is a failure with zenpmu.ko too.
+the_module_must_give_this() { module_gives=1; }
 
 skip_if_beyond_the_module() {
 	[[ $module_gives ]] || ! runs_the_module || verdict skip "needs the series:" "$@"
