@@ -50,7 +50,7 @@ $(SCRIPTS):
 	@scripts/$@
 
 kmod-install: ## install the module and the tools, load it and verify, without a reboot
-	@scripts/setup base build-tools kmod $(if $(wildcard /etc/debian_version),deb,rpm)
+	@$(if $(filter-out 0,$(DRY_RUN)),true,scripts/setup base build-tools kmod $(if $(wildcard /etc/debian_version),deb,rpm))
 	@scripts/kmod-install
 
 kmod-rpm: ## package the module for DKMS, and the tools, into build/kmod/; KDIR= adds a built module

@@ -8,6 +8,10 @@ package_kind() {
 	if [[ -e /etc/debian_version ]]; then echo deb; else echo rpm; fi
 }
 
+binary_packages() {
+	[[ $(package_kind) == deb ]] || rpm -qa 'kmod-zenpmu-*'
+}
+
 # Each open event of a memory controller holds the module.
 unload_module() {
 	[[ ! -e /sys/module/zenpmu/initstate ]] || rmmod zenpmu ||

@@ -24,4 +24,5 @@ sh /usr/src/zenpmu-%{version}/dkms-steps configure
 sh /usr/src/zenpmu-%{version}/dkms-steps remove
 
 %files
+/usr/lib/modules-load.d/zenpmu.conf
 /usr/src/zenpmu-%{version}

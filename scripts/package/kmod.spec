@@ -32,3 +32,4 @@ depmod %{krel} || :
 
 %files
 /lib/modules/%{krel}/extra/zenpmu
+/usr/lib/modules-load.d/zenpmu-%{krel}.conf

@@ -38,6 +38,12 @@ mkdir -p %{buildroot}
 cp -a %{prebuilt}/. %{buildroot}
 %endif
 
+%preun
+[ "$1" != 0 ] || [ ! -d /run/systemd/system ] || systemctl disable --now zenpmu.service || :
+
+%postun
+[ "$1" = 0 ] || [ ! -d /run/systemd/system ] || { systemctl daemon-reload && systemctl try-restart zenpmu.service; } || :
+
 %files
 /usr/bin/*
 /usr/lib/systemd/system/zenpmu.service

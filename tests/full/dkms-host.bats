@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# zenpmu.ko on the emulated RPM host, with the real DKMS, rpm, kernel-install and udev. The emulator
+# zenpmu.ko on the emulated RPM host, with the real DKMS, rpm, kernel-install and systemd. The emulator
 # is too slow to compile the tools, so their package is made outside.
 # shellcheck disable=SC2016 # commands for the guest's shell
 
@@ -34,9 +34,8 @@ setup_file() {
 	says '^[1-9][0-9]{4,},,ref-cycles'
 }
 
-@test "udev loads it at the next boot, DKMS builds it for a second kernel, and one command removes it" {
-	run -0 on_host 'udevadm settle
-		ls /sys/bus/event_source/devices
+@test "systemd loads it at the next boot, DKMS builds it for a second kernel, and one command removes it" {
+	run -0 on_host 'ls /sys/bus/event_source/devices
 		rpm -i --nodeps /host/kernel-*.x86_64.rpm
 		dkms status
 		scripts/kmod-remove

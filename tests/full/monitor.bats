@@ -6,6 +6,26 @@ load ../lib/common
 load ../lib/guest
 load ../lib/monitor
 
+# perf prints one decimal.
+metrics_equal_mainline() {
+	tar -cf "$BATS_TEST_TMPDIR/mainline.tar" -C "$("$PROJECT/tests/lib/fetch-mainline-perf")" .
+	FILES=$BATS_TEST_TMPDIR/mainline.tar boot "$1" 'steady_rate unpack_mainline monitor_metrics' \
+		CPU="$1" SOCKETS=2 CCXS=1 UMC_MASK=0x7 NODE_MIB=512 TIMEOUT=3000
+	result "$1" monitor_metrics >/dev/null
+	# shellcheck disable=SC2016 # awk's fields
+	run -0 awk '$1 == "ours" { ours[$2] = $3 } $1 == "mainline" { theirs[$2] = $3 } END {
+		for (name in ours) {
+			count++
+			gap = ours[name] - theirs[name]
+			if (ours[name] == "" || theirs[name] == "" || gap ^ 2 > (0.03 * theirs[name] + 0.051) ^ 2)
+				print name, ours[name], "differs from", theirs[name]
+		}
+		print count, "metrics" }' <<<"$output"
+	echo "# $1: ${lines[-1]}" >&3
+	never_says differs
+	says '^[5-9][0-9] metrics'
+}
+
 @test "a stock kernel shows what it has" {
 	boot stock monitor SERIES=off CPU=zen4
 	result stock monitor
@@ -30,25 +50,6 @@ load ../lib/monitor
 	result hidden monitor
 	shows ccx 0 ipc no-pmu
 	shows ccx 0 l3_latency_ns no-pmu
-}
-
-# perf prints one decimal.
-metrics_equal_mainline() {
-	tar -cf "$BATS_TEST_TMPDIR/mainline.tar" -C "$("$PROJECT/tests/lib/fetch-mainline-perf")" .
-	FILES=$BATS_TEST_TMPDIR/mainline.tar boot "$1" 'steady_rate unpack_mainline monitor_metrics' \
-		CPU="$1" SOCKETS=2 CCXS=1 UMC_MASK=0x7 NODE_MIB=512 TIMEOUT=3000
-	result "$1" monitor_metrics >/dev/null
-	run -0 awk '$1 == "ours" { ours[$2] = $3 } $1 == "mainline" { theirs[$2] = $3 } END {
-		for (name in ours) {
-			count++
-			gap = ours[name] - theirs[name]
-			if (ours[name] == "" || theirs[name] == "" || gap ^ 2 > (0.03 * theirs[name] + 0.051) ^ 2)
-				print name, ours[name], "differs from", theirs[name]
-		}
-		print count, "metrics" }' <<<"$output"
-	echo "# $1: ${lines[-1]}" >&3
-	never_says differs
-	says '^[5-9][0-9] metrics'
 }
 
 @test "on Zen 4, every metric equals mainline perf's" { metrics_equal_mainline zen4; }

@@ -93,6 +93,18 @@ groups_of() {
 	[[ ! -s calls ]]
 }
 
+@test "fixture: fills and a fabric that stay at 0 are marked, and a cgroup that slept in one turn is not" {
+	for config in 0x244 0x1444 0x844 0x4044 0x8044; do counts "$CORE" -1 $config 0; done
+	counts "$DF" -1 -1 0
+	report --show fills,fabric
+	shows ccx 0 fills_m_per_s zero
+	shows link 0 xgmi_out_mb_per_s zero
+	cgroup job 0
+	counts "$CORE" -1 0x244 0 0
+	report -G job --show fills
+	shows cgroup /job fills_m_per_s 0
+}
+
 @test "fixture: power is in watts, or names its driver" {
 	report --show power
 	shows socket 1 package_watts 200
@@ -198,11 +210,12 @@ groups_of() {
 	cgroup job 0
 	run -0 "$MONITOR" stat -I 50 -f csv -G job sh -c "rm -r $CGROUPS/job; sleep 0.4; mkdir $CGROUPS/job; sleep 0.4"
 	says ',cgroup,/job,,,ipc,,0,gone,'
+	says ',cgroup,/job,,,ipc,0\.833333,1,,'
 	shows_about cgroup /job ipc '2500 / 3000'
 }
 
 @test "fixture: the busiest cgroups are followed as they come and go, on both versions" {
-	for name in idle pods/{a,b,c}; do cgroup $name 999999999; done
+	for name in idle pods/{a,b,c}; do cgroup "$name" 999999999; done
 	keep_busy "$CGROUPS"/pods/{c,a,b}/cpu.stat
 	until grep -qv 999999999 "$CGROUPS/pods/b/cpu.stat"; do sleep 0.01; done
 	run -0 "$MONITOR" stat -I 300 -f csv --top-cgroups 2 sh -c "sleep 0.7; until rm -r $CGROUPS/pods/c; do :; done 2>/dev/null; sleep 1"
@@ -287,8 +300,8 @@ resctrl_group() {
 	report --show all
 	keys=$(cut -d, -f8 <<<"$output")
 	report -G job
-	for key in $(cut -d, -f8 <<<"$output"$'\n'"$keys" | grep -vx figure | sort -u); do
+	while read -r key; do
 		grep -qw "$key" "$PROJECT/tools/zenpmu/man/zenpmu.1"
 		grep -qw "$key" "$PROJECT/docs/reference/formats.md"
-	done
+	done < <(cut -d, -f8 <<<"$output"$'\n'"$keys" | grep -vx figure | sort -u)
 }

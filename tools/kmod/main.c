@@ -5,8 +5,6 @@
 #include <linux/module.h>
 #include <linux/namei.h>
 
-#include <asm/cpu_device_id.h>
-
 #include "ref-cycles.h"
 #include "zen/generation.h"
 #include "zen/uncore/internal.h"
@@ -84,19 +82,14 @@ module_init(zenpmu_init);
 
 static void __exit zenpmu_exit(void)
 {
+	if (has_ref_cycles)
+		zen_ref_cycles_remove();
 	if (has_clocks)
 		zen_umc_clocks_remove();
 	if (has_umcs)
 		zen_uncore_take_down();
-	if (has_ref_cycles)
-		zen_ref_cycles_remove();
 }
 module_exit(zenpmu_exit);
-
-static const struct x86_cpu_id zen_like[] __maybe_unused = {
-	X86_MATCH_VENDOR_FEATURE(AMD, X86_FEATURE_PERFCTR_CORE, NULL), {}
-};
-MODULE_DEVICE_TABLE(x86cpu, zen_like);
 
 MODULE_DESCRIPTION("ref-cycles and memory controller counters of AMD Zen");
 MODULE_VERSION(ZENPMU_VERSION);

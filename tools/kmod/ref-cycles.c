@@ -17,11 +17,17 @@
 /* Event 0x120 with unit mask 1: unhalted cycles at the P0 rate. */
 #define P0_CYCLES 0x100000120ULL
 
-/* Before Linux 6.5, only a PMU of the software type is asked ahead of the older ones. */
+/*
+ * Before Linux 6.5, only a PMU of the software type is asked ahead of the older ones. It is then
+ * offered every software event, which would fail while a module that it names is going. It need
+ * name none: it can be found only in the list, and unregistering waits for those who walk that.
+ */
 #ifdef ZEN_NEWEST_PMU_COMES_FIRST
 #define FORWARDER_TYPE (-1)
+#define FORWARDER_MODULE THIS_MODULE
 #else
 #define FORWARDER_TYPE PERF_TYPE_SOFTWARE
+#define FORWARDER_MODULE NULL
 #endif
 
 static int forward(struct perf_event *event)
@@ -35,7 +41,7 @@ static int forward(struct perf_event *event)
 }
 
 static struct pmu forwarder = {
-	.module = THIS_MODULE,
+	.module = FORWARDER_MODULE,
 	.task_ctx_nr = perf_invalid_context,
 	.event_init = forward,
 };

@@ -44,6 +44,8 @@ package_tools_deb() {
 	cp -al "$1" "$2/tools"
 	gzip -9nf "$2"/tools/usr/share/man/man*/*
 	libraries=$(libraries_of "$2/tools")
+	install "$ROOT/scripts/package/service-steps" "$2/tools/DEBIAN/postinst"
+	install "$ROOT/scripts/package/service-steps" "$2/tools/DEBIAN/prerm"
 	build_deb "$2/tools" zenpmu-tools "$SERIES_VERSION-$(tools_release)" <<-EOF
 		Depends: $libraries, jq
 		Description: monitor, checks and kernel installer for AMD Zen performance monitoring
@@ -54,9 +56,9 @@ package_tools_deb() {
 
 # Prints the directory of its package.
 tools_deb() {
-	local root packages
-	root=$(build_tools)
-	packages=$CACHE/packages/${root##*/}-$(sum_of_files scripts/lib/build/deb.sh)
-	cached "$packages" with_sums package_tools_deb "$root"
+	local files packages
+	files=$(build_tools)
+	packages=$CACHE/packages/${files##*/}-$(sum_of_files scripts/{lib/build/deb.sh,package/service-steps})
+	cached "$packages" with_sums package_tools_deb "$files"
 	echo "$packages"
 }

@@ -30,9 +30,9 @@ package_tools_rpm() {
 
 # Prints the directory of its packages.
 tools_rpm() {
-	local root packages
-	root=$(build_tools)
-	packages=$CACHE/packages/${root##*/}-$(sum_of_files scripts/{lib/build/rpm.sh,package/tools.spec})
-	cached "$packages" with_sums package_tools_rpm "$root"
+	local files packages
+	files=$(build_tools)
+	packages=$CACHE/packages/${files##*/}-$(sum_of_files scripts/{lib/build/rpm.sh,package/tools.spec})
+	cached "$packages" with_sums package_tools_rpm "$files"
 	echo "$packages"
 }

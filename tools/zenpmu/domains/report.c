@@ -84,13 +84,13 @@ static void add_totals(const struct report *report)
 	}
 }
 
-static struct value value_of(const struct item *item, const struct row *row, bool sleeps)
+static struct value value_of(const struct item *item, const struct row *row)
 {
 	struct value witness;
 
 	if (item->missing)
 		return (struct value){ .missing = item->missing };
-	if (item->witness.count && !sleeps) {
+	if (item->witness.count && !row->has_slept) {
 		witness = formula_evaluate(&item->witness, row->tallies, row->gauges, ALL_PORTS);
 		if (!witness.missing && !witness.number)
 			return (struct value){ .missing = NOT_COUNTING };
@@ -101,8 +101,6 @@ static struct value value_of(const struct item *item, const struct row *row, boo
 static void evaluate_row(const struct report *report, enum domain domain, struct row *row,
 			 const struct unit *unit)
 {
-	bool sleeps = BIT(domain) & TASKS && !row->gauges[GAUGE_CPUS].number;
-
 	for (int i = 0; i < report->plan->item_count; i++) {
 		const struct item *item = &report->plan->items[i];
 
@@ -112,7 +110,7 @@ static void evaluate_row(const struct report *report, enum domain domain, struct
 		row->gauges[GAUGE_DURATION_S].number =
 			item->figure.page == PAGE_METRICS ? report->period_s : 1;
 		row->values[i] = unit->missing ? (struct value){ .missing = unit->missing }
-					       : value_of(item, row, sleeps);
+					       : value_of(item, row);
 	}
 }
 

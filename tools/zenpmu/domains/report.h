@@ -17,6 +17,8 @@ struct row {
 	struct tally *tallies;
 	struct value gauges[GAUGES];
 	int port;
+	/* A process or cgroup did not run while one of its sets counted. */
+	bool has_slept;
 };
 
 /* The figures of one period. Its rows are in the order of the monitor's units. */

@@ -56,12 +56,15 @@ static struct tally tally_of_cpu(const struct monitor *monitor, const struct gro
  * scaled, since a short visit to a CPU may have found no counter there.
  */
 static struct tally tally_of_tasks(const struct monitor *monitor, const struct unit *unit, int set,
-				   struct value *cpus)
+				   struct row *row, double *watched_ns)
 {
 	double wall_ns = monitor->polled_ns - MAX(monitor->period_started_ns, unit->since_ns);
 	struct tally tally = { .groups = 1, .scaled = monitor_slices(monitor) };
+	struct value *cpus = &row->gauges[GAUGE_CPUS];
 	double enabled_ns = 0, running_ns = 0;
 
+	/* Its groups were opened one after another, so its first period has no sharp start. */
+	tally.scaled |= unit->since_ns > monitor->period_started_ns;
 	if (monitor_slices(monitor))
 		wall_ns = monitor->slice.took_ns[set];
 	for (int site = 0; site < unit->site_count; site++) {
@@ -75,11 +78,12 @@ static struct tally tally_of_tasks(const struct monitor *monitor, const struct u
 		for (int i = 0; i < GROUP_MAX; i++)
 			tally.per_s[i] += group->gained.values[i];
 	}
-	if (wall_ns <= 0) {
-		cpus->missing = NOT_RUNNING;
+	if (wall_ns <= 0)
 		return (struct tally){ .missing = NOT_RUNNING };
-	}
-	*cpus = (struct value){ enabled_ns / wall_ns, tally.missing, tally.scaled };
+	*cpus = (struct value){ (cpus->number * *watched_ns + enabled_ns) / (*watched_ns + wall_ns),
+				tally.missing, tally.scaled };
+	*watched_ns += wall_ns;
+	row->has_slept |= !enabled_ns;
 	if (enabled_ns && !running_ns)
 		tally.missing = tally.missing ?: NOT_RUNNING;
 	tally.scaled |= running_ns < enabled_ns;
@@ -92,7 +96,9 @@ void tally_unit(struct row *row, const struct monitor *monitor, enum domain doma
 		const struct unit *unit)
 {
 	const struct plan *plan = &monitor->plan;
+	double watched_ns = 0;
 
+	row->gauges[GAUGE_CPUS].missing = NOT_RUNNING;
 	for (int i = 0; i < plan->set_count; i++) {
 		const struct set *set = &plan->sets[i];
 		int index = i - plan->first_set[set->pmu];
@@ -100,8 +106,7 @@ void tally_unit(struct row *row, const struct monitor *monitor, enum domain doma
 		if (!counts_set(domain, set))
 			continue;
 		if (BIT(domain) & TASKS) {
-			row->tallies[i] =
-				tally_of_tasks(monitor, unit, index, &row->gauges[GAUGE_CPUS]);
+			row->tallies[i] = tally_of_tasks(monitor, unit, index, row, &watched_ns);
 			continue;
 		}
 		for (const struct site *site = unit->sites; site < unit->sites + unit->site_count;

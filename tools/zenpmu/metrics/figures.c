@@ -20,6 +20,8 @@ const struct page pages[PAGES] = {
 };
 
 #define L3_ACCESSES "l3_lookup_state.all_coherent_accesses_to_l3"
+#define LOCAL_READS                                                                                \
+	"either(local_socket_read_data_beats_dram_#, local_processor_read_data_beats_cs#)"
 #define MILLIONS(count) "(" count ") / 1e6 / duration_time"
 /* A cache line and a beat of the fabric both have 64 bytes. */
 #define MEGABYTES(lines) MILLIONS("64 * (" lines ")")
@@ -35,21 +37,22 @@ const struct page pages[PAGES] = {
 
 #define FILLS(name, heading, unit, source, fills) {						\
 	"fills_" name "_percent", heading, unit, "Share of fills that come from " source,	\
-	"fills_" name "_ratio", "e-2", NULL, 1, "100 * " fills " / fills", NULL, OF_CORES,	\
+	"fills_" name "_ratio", "e-2", NULL, 1, "100 * " fills " / fills", "fills", OF_CORES,	\
 	.page = PAGE_FILLS }
 
 #define READ_ESTIMATE(source, ...) {								\
 	"estimated_read_mb_per_s", "Est. rd", "MB/s", "Estimate of memory reads, from " source,	\
 	"estimated_read_bytes_per_second", "e6", "estimated_read_bytes_total", 0,		\
-	MEGABYTES("dram_fills"), NULL, OF_CORES, PAGE_FILLS, BIT(PAGE_LOAD),			\
+	MEGABYTES("dram_fills"), "ex_ret_ops", OF_CORES, PAGE_FILLS, BIT(PAGE_LOAD),		\
 	.is_estimate = true, __VA_ARGS__ }
 
-#define TRAFFIC(name, heading, unit, help, formula, domains, its_page) {			\
+#define TRAFFIC(name, heading, unit, help, formula, witness, domains, its_page) {		\
 	name "_mb_per_s", heading, unit, help, name "_bytes_per_second", "e6",			\
-	name "_bytes_total", 0, formula, NULL, domains, .page = its_page }
+	name "_bytes_total", 0, formula, witness, domains, .page = its_page }
 
 #define FABRIC(name, heading, unit, help, beats, domains)					\
-	TRAFFIC(name, heading, unit, help, MEGABYTES("either(" beats ")"), domains, PAGE_FABRIC)
+	TRAFFIC(name, heading, unit, help, MEGABYTES("either(" beats ")"), LOCAL_READS,		\
+		domains, PAGE_FABRIC)
 
 #define DRAM(place, way, heading, unit, whose)							\
 	FABRIC(place "_dram_" way, heading, unit, "DRAM " way "s by " whose,			\
@@ -167,7 +170,7 @@ const struct figure figures[] = {
 
 	{ "fills_m_per_s", "Fills", "M/s", "Fills of the L1 data cache from beyond the L2",
 	  "fills_per_second", "e6", "fills_total", 1,
-	  MILLIONS("fills"), NULL,
+	  MILLIONS("fills"), "fills",
 	  OF_CORES, .page = PAGE_FILLS },
 	FILLS("own_ccx", "Own", "CCX %", "the core's own CCX", "ls_any_fills_from_sys.local_ccx"),
 	FILLS("other_ccx", "Other", "CCX %", "another CCX", "ls_any_fills_from_sys.remote_cache"),
@@ -178,7 +181,7 @@ const struct figure figures[] = {
 	FILLS("cxl", "CXL", "%", "extension memory", "cxl_fills"),
 	READ_ESTIMATE("L1 fills, without the L2's prefetches", .last_generation = 4),
 	READ_ESTIMATE("L2 fills", .first_generation = 5),
-	{ "estimated_read_percent", "Est. rd", "% UMC", "That estimate as a share of the UMCs' reads",
+	{ "estimated_read_percent", "Est. rd", "% UMC", "That as a share of the UMCs' reads",
 	  "estimated_read_ratio", "e-2", NULL, 1,
 	  "100 * dram_fills / umc_cas_cmd.rd", NULL,
 	  TOTALS, .page = PAGE_FILLS },
@@ -206,9 +209,9 @@ const struct figure figures[] = {
 	  "llc_occupancy / 1e6", NULL,
 	  BIT(RESCTRL), .page = PAGE_RESCTRL },
 	TRAFFIC("traffic", "Total", "MB/s", "Memory traffic, with write-backs",
-		"mbm_total_rate / 1e6", BIT(RESCTRL), PAGE_RESCTRL),
-	TRAFFIC("local_traffic", "Local", "MB/s", "Traffic to the same NUMA node, without write-backs",
-		"mbm_local_rate / 1e6", BIT(RESCTRL), PAGE_RESCTRL),
+		"mbm_total_rate / 1e6", NULL, BIT(RESCTRL), PAGE_RESCTRL),
+	TRAFFIC("local_traffic", "Local", "MB/s", "Traffic to its NUMA node, without write-backs",
+		"mbm_local_rate / 1e6", NULL, BIT(RESCTRL), PAGE_RESCTRL),
 };
 /* clang-format on */
 

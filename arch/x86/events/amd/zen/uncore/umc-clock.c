@@ -16,7 +16,7 @@
 #include <linux/slab.h>
 
 #include <asm/amd_nb.h>
-#if __has_include(<asm/amd_node.h>)
+#ifdef ZEN_HAS_AMD_NODE_HEADER
 #include <asm/amd_node.h>
 #endif
 
@@ -48,6 +48,11 @@ module_param(active_clock, bool, 0444);
 MODULE_PARM_DESC(active_clock,
 		 "Count active memory clocks on Zen 1 to 3, with unconfirmed registers");
 
+struct part {
+	u8 family, first_model, last_model;
+	u8 channels;
+};
+
 struct channel {
 	struct kobject kobj;
 	struct list_head link;
@@ -68,9 +73,7 @@ static LIST_HEAD(channels);
 
 static unsigned int __init channels_per_node(void)
 {
-	static const struct {
-		u8 family, first_model, last_model, channels;
-	} parts[] __initconst = {
+	static const struct part parts[] __initconst = {
 		{ 0x17, 0x00, 0x2f, 2 }, { 0x17, 0x30, 0x3f, 8 }, { 0x17, 0x60, 0x7f, 2 },
 		{ 0x19, 0x00, 0x0f, 8 }, { 0x19, 0x20, 0x2f, 2 }, { 0x19, 0x50, 0x5f, 2 },
 	};
