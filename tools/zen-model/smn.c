@@ -201,12 +201,14 @@ static void smn_class_init(ObjectClass *class, void *data)
 	device_class_set_props(DEVICE_CLASS(class), smn_properties);
 }
 
+static InterfaceInfo smn_interfaces[] = { { INTERFACE_CONVENTIONAL_PCI_DEVICE }, {} };
+
 static const TypeInfo smn_types[] = { {
 	.name = "zen-smn",
 	.parent = TYPE_PCI_DEVICE,
 	.instance_size = sizeof(struct zen_smn),
 	.class_init = smn_class_init,
-	.interfaces = (InterfaceInfo[]){ { INTERFACE_CONVENTIONAL_PCI_DEVICE }, {} },
+	.interfaces = smn_interfaces,
 } };
 
 DEFINE_TYPES(smn_types)

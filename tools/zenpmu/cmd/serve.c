@@ -40,13 +40,13 @@ static void parse_options(struct service *service, int argc, char **argv)
 		{ "listen", required_argument, NULL, FIRST_OWN_OPTION },
 		{ "interval", required_argument, NULL, 'I' },
 		{ "help", no_argument, NULL, 'h' },
-		WISH_OPTIONS,
-		SHARE_OPTION,
+		{ "share", required_argument, NULL, OPTION_SHARE },
 		{},
 	};
+	const struct option *all_options = with_wish_options(options);
 	int option;
 
-	while ((option = getopt_long(argc, argv, "I:h" WISH_LETTERS, options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, "I:h" WISH_LETTERS, all_options, NULL)) != -1) {
 		if (option == FIRST_OWN_OPTION) {
 			service->address = optarg;
 		} else if (option == 'I') {

@@ -57,13 +57,14 @@ static void parse_options(struct run *run, int argc, char **argv)
 		{ "format", required_argument, NULL, 'f' },
 		{ "output", required_argument, NULL, 'o' },
 		{ "help", no_argument, NULL, 'h' },
-		WISH_OPTIONS,
-		SHARE_OPTION,
+		{ "share", required_argument, NULL, OPTION_SHARE },
 		{},
 	};
+	const struct option *all_options = with_wish_options(options);
 	int option;
 
-	while ((option = getopt_long(argc, argv, "+I:n:f:o:h" WISH_LETTERS, options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, "+I:n:f:o:h" WISH_LETTERS, all_options, NULL)) !=
+	       -1) {
 		switch (option) {
 		case 'I':
 			run->interval_ns = parse_interval_ns(optarg);

@@ -42,13 +42,13 @@ static int64_t parse_options(int argc, char **argv)
 	static const struct option options[] = {
 		{ "interval", required_argument, NULL, 'I' },
 		{ "help", no_argument, NULL, 'h' },
-		WISH_OPTIONS,
 		{},
 	};
 	int64_t interval_ns = NS_PER_S;
+	const struct option *all_options = with_wish_options(options);
 	int option;
 
-	while ((option = getopt_long(argc, argv, "I:h" WISH_LETTERS, options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, "I:h" WISH_LETTERS, all_options, NULL)) != -1) {
 		if (option == 'I') {
 			interval_ns = parse_interval_ns(optarg);
 		} else if (option == 'h') {

@@ -13,6 +13,28 @@
 #define MAX_TOP_CGROUPS 100
 #define NEIGHBOURLY_PERCENT 5
 
+const struct option *with_wish_options(const struct option *own)
+{
+	static const struct option shared[] = {
+		{ "show", required_argument, NULL, OPTION_SHOW },
+		{ "metric", required_argument, NULL, 'M' },
+		{ "list", no_argument, NULL, OPTION_LIST },
+		{ "cpus", required_argument, NULL, 'C' },
+		{ "pid", required_argument, NULL, 'p' },
+		{ "cgroup", required_argument, NULL, 'G' },
+		{ "top-cgroups", required_argument, NULL, OPTION_TOP_CGROUPS },
+		{},
+	};
+	static struct option *all;
+	int count = 0;
+
+	while (own->name)
+		*append(all, count) = *own++;
+	for (size_t i = 0; i < COUNT_OF(shared); i++)
+		*append(all, count) = shared[i];
+	return all;
+}
+
 static unsigned int pages_named(const char *name)
 {
 	unsigned int found = strcmp(name, "default") ? 0 : DEFAULT_PAGES;

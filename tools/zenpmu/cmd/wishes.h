@@ -12,17 +12,6 @@ enum { OPTION_SHOW = 256, OPTION_TOP_CGROUPS, OPTION_SHARE, OPTION_LIST, FIRST_O
 #define WISH_LETTERS "M:C:p:G:"
 
 /* clang-format off */
-#define WISH_OPTIONS								\
-	{ "show", required_argument, NULL, OPTION_SHOW },			\
-	{ "metric", required_argument, NULL, 'M' },				\
-	{ "list", no_argument, NULL, OPTION_LIST },				\
-	{ "cpus", required_argument, NULL, 'C' },				\
-	{ "pid", required_argument, NULL, 'p' },				\
-	{ "cgroup", required_argument, NULL, 'G' },				\
-	{ "top-cgroups", required_argument, NULL, OPTION_TOP_CGROUPS }
-
-#define SHARE_OPTION { "share", required_argument, NULL, OPTION_SHARE }
-
 #define WISH_USAGE									\
 	"      --show NAMES     any of default, topdown, fills, fabric, power, resctrl, all,\n" \
 	"                       or ccx, umc, socket and load, with commas between them\n" \
@@ -38,6 +27,8 @@ enum { OPTION_SHOW = 256, OPTION_TOP_CGROUPS, OPTION_SHARE, OPTION_LIST, FIRST_O
 	"                       5 if the interval is over a second, and else 100\n"
 /* clang-format on */
 
+/* The long options of a command, and these. Both lists end with an empty entry. */
+const struct option *with_wish_options(const struct option *own);
 /* Returns false if @option is not one of these. Exits if its argument is wrong. */
 bool take_wish(struct wishes *wishes, int option, char *argument);
 /* Fills in the defaults. An @interval_ns of 0 stands for one period of unknown length. */

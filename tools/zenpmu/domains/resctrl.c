@@ -89,7 +89,8 @@ static void want_group(const char *path, void *context)
 	}
 	group = new_array(1, sizeof(*group) + strlen(path) + 1);
 	group->exists = true;
-	group->last = look_at(strcpy(group->path, path));
+	memcpy(group->path, path, strlen(path));
+	group->last = look_at(path);
 	unit = add_unit(monitor, RESCTRL, NOWHERE, NOWHERE);
 	unit->name = printable_copy(*path ? path : "/");
 	unit->state = group;

@@ -6,10 +6,19 @@
 #include "base/array.h"
 #include "packing.h"
 
-#define for_each_event_step(step, formula, its_pmu)                                                \
-	for (struct step *step = (formula)->steps; step < (formula)->steps + (formula)->count;     \
-	     step++)                                                                               \
-		if (step->operation == PUSH_EVENT && step->event->pmu == (its_pmu))
+/* The first event of @pmu from @step on, or NULL. */
+static struct step *event_from(struct step *step, const struct formula *formula, enum pmu pmu)
+{
+	for (; step < formula->steps + formula->count; step++) {
+		if (step->operation == PUSH_EVENT && step->event->pmu == pmu)
+			return step;
+	}
+	return NULL;
+}
+
+#define for_each_event_step(name, formula, pmu)                                                    \
+	for (struct step *name = event_from((formula)->steps, formula, pmu); name;                 \
+	     name = event_from(name + 1, formula, pmu))
 
 static int slot_of(const struct set *set, const struct event *event)
 {

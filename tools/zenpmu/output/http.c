@@ -20,7 +20,7 @@
 #define IDLE_TIMEOUT_S 10
 
 /* libmicrohttpd 0.9.71 gave the type a name. RHEL 8 has an older one. */
-typedef typeof(MHD_queue_response(NULL, 0, NULL)) mhd_result;
+#define mhd_result typeof(MHD_queue_response(NULL, 0, NULL))
 
 static pthread_mutex_t newest_lock = PTHREAD_MUTEX_INITIALIZER;
 /* The library keeps a replaced one until its last reader is done. */

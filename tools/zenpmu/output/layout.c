@@ -132,7 +132,7 @@ void put_cell(struct buffer *out, const struct plan *plan, const struct table *t
 	if (item->figure.locator && bottleneck_of(plan, table, row) == index)
 		mark = ">";
 	width -= 1 + strlen(mark) + strlen(shown);
-	put_spaces(out, MAX(width, out->length && !strchr(" \n", out->text[out->length - 1])));
+	put_spaces(out, MAX(width, out->length && !strchr("\n ", out->text[out->length - 1])));
 	put(out, mark, shown, value->scaled ? "*" : " ");
 }
 
@@ -163,7 +163,7 @@ void put_advice(struct buffer *out, const struct report *report, const struct ta
 		const struct figure *figure = &report->plan->items[worst].figure;
 
 		put(out, ">: the bottleneck. To locate ", figure->heading, " ", figure->unit,
-		    ", run\n  ", figure->locator, "\n");
+		    ", run\n", "  ", figure->locator, "\n");
 	}
 	for (int column = 0; column < table->count; column++) {
 		const struct figure *figure = &report->plan->items[table->columns[column]].figure;

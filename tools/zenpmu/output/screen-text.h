@@ -7,7 +7,7 @@
 
 #include "domains/monitor.h"
 
-void draw_topology(WINDOW *body, const struct monitor *monitor);
 void draw_help(WINDOW *body, const struct plan *plan);
+void draw_topology(WINDOW *body, const struct monitor *monitor);
 
 #endif

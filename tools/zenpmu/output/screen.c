@@ -34,14 +34,14 @@ const struct view views[VIEWS] = {
 	{ '2', "UMC", BIT(PAGE_UMC), DEFAULT_PAGES },
 	{ '3', "Socket", BIT(PAGE_SOCKET), DEFAULT_PAGES },
 	{ '4', "Topology", 0, DEFAULT_PAGES },
-#define ALONE(pages) pages, pages
-	{ '5', "Top-down", ALONE(BIT(PAGE_LEVEL_1) | BIT(PAGE_LEVEL_2)) },
-	{ '6', "Fills", ALONE(BIT(PAGE_FILLS)) },
-	{ '7', "Fabric", ALONE(BIT(PAGE_FABRIC)) },
-	{ '8', "Power", ALONE(BIT(PAGE_POWER)) },
-	{ '9', "Resctrl", ALONE(BIT(PAGE_RESCTRL)) },
-	{ '0', "Containers", ALONE(BIT(PAGE_LOAD)) },
-	{ 'm', "Metrics", ALONE(BIT(PAGE_METRICS)) },
+	{ '5', "Top-down", BIT(PAGE_LEVEL_1) | BIT(PAGE_LEVEL_2),
+	  BIT(PAGE_LEVEL_1) | BIT(PAGE_LEVEL_2) },
+	{ '6', "Fills", BIT(PAGE_FILLS), BIT(PAGE_FILLS) },
+	{ '7', "Fabric", BIT(PAGE_FABRIC), BIT(PAGE_FABRIC) },
+	{ '8', "Power", BIT(PAGE_POWER), BIT(PAGE_POWER) },
+	{ '9', "Resctrl", BIT(PAGE_RESCTRL), BIT(PAGE_RESCTRL) },
+	{ '0', "Containers", BIT(PAGE_LOAD), BIT(PAGE_LOAD) },
+	{ 'm', "Metrics", BIT(PAGE_METRICS), BIT(PAGE_METRICS) },
 };
 
 /* Holds a cell or a note on its way to the screen. */
