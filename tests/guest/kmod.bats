@@ -47,7 +47,7 @@ needs_a_stock_kernel_without_umcs() {
 	needs_a_stock_kernel_without_umcs
 	verdicts life verify_all 'A1:PASS A2:SKIP A3:SKIP A4:SKIP A5:SKIP A6:SKIP A7:SKIP A8:SKIP A9:SKIP A10:SKIP A11:PASS'
 	says '^Kernel: .*with zenpmu.ko'
-	says '^A2 +SKIP .*needs the series'
+	says '^A2 +SKIP .*(needs the series|no IBS driver for Linux 6.1)'
 	says '^A10 +SKIP .*needs the series'
 }
 
