@@ -37,9 +37,11 @@ setup_file() {
 	says "Linux $NEW is the default"
 }
 
+# This kernel has no other cgroup controller, so the cgroups get their perf state as in mount_cgroup2 of the probes.
 @test "the service counts under systemd, as an ordinary user and on loopback, once it is started" {
 	cp --sparse=always "$DISK" "$DISK.serves"
 	DISK=$DISK.serves run -0 on_host 'systemctl is-enabled zenpmu || true
+		mount -t cgroup -o perf_event none /mnt && umount /mnt && sleep 1
 		systemd-run -q --unit=load ibs-workload spin 1000000000000
 		systemctl start zenpmu
 		until curl -fsS 127.0.0.1:9967/metrics 2>/dev/null; do systemctl -q is-active zenpmu && sleep 1; done

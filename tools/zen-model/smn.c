@@ -108,8 +108,8 @@ static uint32_t read_low_half(struct zen_smn *smn, struct smn_channel *channel)
 	if (!smn->carries || ++channel->reads % READS_PER_CARRY)
 		return channel->count;
 	channel->count = (channel->count | UINT32_MAX) + 1;
-	/* Every other time it is all ones, which looks like a failed access. */
-	return UINT32_MAX - channel->reads % 2;
+	/* Every third time it is all ones, which looks like a failed access. */
+	return UINT32_MAX - !!(channel->reads % 3);
 }
 
 static uint32_t read_data(struct zen_smn *smn)
