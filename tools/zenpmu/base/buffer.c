@@ -32,27 +32,29 @@ void put_number(struct buffer *buffer, double number, int decimals)
 	put_bytes(buffer, first, digits + DECIMAL_SIZE - 1 - first);
 }
 
-static void put_in_quotes(struct buffer *buffer, const char *text, const char *special,
-			  const char *escape)
+static void put_escaped(struct buffer *buffer, const char *text, const char *special,
+			const char *escape)
 {
-	put(buffer, "\"");
 	for (; *text; text++) {
 		if (strchr(special, *text))
 			put(buffer, escape);
 		put_bytes(buffer, text, 1);
 	}
-	put(buffer, "\"");
 }
 
 void put_quoted(struct buffer *buffer, const char *text)
 {
-	put_in_quotes(buffer, text, "\"\\", "\\");
+	put(buffer, "\"");
+	put_escaped(buffer, text, "\"\\", "\\");
+	put(buffer, "\"");
 }
 
 void put_csv(struct buffer *buffer, const char *text)
 {
-	if (strpbrk(text, ",\""))
-		put_in_quotes(buffer, text, "\"", "\"");
-	else
-		put(buffer, text);
+	const char *quote = strpbrk(text, ",\"") ? "\"" : "";
+
+	/* A spreadsheet would take it for a formula. */
+	put(buffer, quote, strspn(text, "=+-@") ? "'" : "");
+	put_escaped(buffer, text, "\"", "\"");
+	put(buffer, quote);
 }

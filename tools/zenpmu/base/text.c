@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <locale.h>
 #include <search.h>
-#include <stdarg.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 
 #include "array.h"
+#include "buffer.h"
 #include "text.h"
 
 static int compare_texts(const void *left, const void *right)
@@ -24,17 +24,10 @@ const char *intern(const char *text)
 	return *found;
 }
 
-const char *interned(const char *format, ...)
+const char *intern_and_free(char *text)
 {
-	const char *result;
-	va_list arguments;
-	char *text;
+	const char *result = intern(text);
 
-	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		need(NULL);
-	va_end(arguments);
-	result = intern(text);
 	free(text);
 	return result;
 }
@@ -72,26 +65,16 @@ char *printable_copy(const char *text)
 
 const char *printable(const char *text)
 {
-	char *escaped = printable_copy(text);
-	const char *result = intern(escaped);
-
-	free(escaped);
-	return result;
+	return intern_and_free(printable_copy(text));
 }
 
 void print_csv_text(FILE *out, const char *text)
 {
-	/* A spreadsheet would take it for a formula. */
-	const char *guard = strspn(text, "=+-@") ? "'" : "";
+	struct buffer field = {};
 
-	if (!strpbrk(text, ",\"")) {
-		fprintf(out, "%s%s", guard, text);
-		return;
-	}
-	fprintf(out, "\"%s", guard);
-	for (; *text; text++)
-		fprintf(out, *text == '"' ? "\"%c" : "%c", *text);
-	putc('"', out);
+	put_csv(&field, text);
+	fwrite(field.text, 1, field.length, out);
+	free(field.text);
 }
 
 void finish_output(void)

@@ -6,9 +6,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "util.h"
+
 /* Equal texts give the same pointer, which lasts until the program ends. */
 const char *intern(const char *text);
-const char *interned(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *intern_and_free(char *text);
+#define interned(...) intern_and_free(formatted(__VA_ARGS__))
 /* The same, with \xNN for each byte that is not part of a printable UTF-8 character. */
 const char *printable(const char *text);
 /* To be freed, for texts that come and go without end. */

@@ -25,7 +25,6 @@ struct cgroup {
 	int fd;
 	/* A cgroup that is made again under the same name is another. */
 	uint64_t inode;
-	bool is_wanted;
 	/* By CPU. */
 	bool has_site[];
 };
@@ -68,7 +67,6 @@ static void add_cgroup(struct monitor *monitor, const char *path, int fd, uint64
 	cgroup->path = need(strdup(path));
 	cgroup->fd = fd;
 	cgroup->inode = inode;
-	cgroup->is_wanted = true;
 	unit->state = cgroup;
 	unit->name = printable_copy(path);
 	unit->missing = fd >= 0 ? PRESENT : errno == EMFILE ? NO_DESCRIPTORS : GONE;
@@ -87,7 +85,7 @@ static void want(struct monitor *monitor, const char *path)
 		if (strcmp(cgroup->path, path) || cgroup->inode != status.st_ino ||
 		    monitor->units[CGROUP][i].missing == TOO_MANY)
 			continue;
-		cgroup->is_wanted = true;
+		monitor->units[CGROUP][i].is_wanted = true;
 		if (fd >= 0)
 			close(fd);
 		return;
@@ -180,18 +178,17 @@ static void follow(struct monitor *monitor)
 	}
 }
 
-static void choose(struct monitor *monitor)
+static void want_all(struct monitor *monitor)
 {
-	for (int i = 0; i < monitor->unit_counts[CGROUP]; i++)
-		((struct cgroup *)monitor->units[CGROUP][i].state)->is_wanted = false;
 	for (int i = 0; i < monitor->wishes.cgroup_count; i++)
 		want(monitor, monitor->wishes.cgroups[i]);
 	if (monitor->wishes.top_cgroups)
 		choose_busiest(monitor);
-	for (int i = monitor->unit_counts[CGROUP] - 1; i >= 0; i--) {
-		if (!((struct cgroup *)monitor->units[CGROUP][i].state)->is_wanted)
-			remove_unit(monitor, CGROUP, i);
-	}
+}
+
+static void choose(struct monitor *monitor)
+{
+	renew_units(monitor, CGROUP, want_all);
 	follow(monitor);
 }
 

@@ -15,7 +15,7 @@ struct unit *add_unit(struct monitor *monitor, enum domain domain, int id, int s
 {
 	struct unit *unit = append(monitor->units[domain], monitor->unit_counts[domain]);
 
-	*unit = (struct unit){ id, socket, .node = NOWHERE };
+	*unit = (struct unit){ id, socket, .node = NOWHERE, .is_wanted = true };
 	return unit;
 }
 
@@ -51,4 +51,15 @@ void remove_sites(const struct monitor *monitor, struct unit *unit)
 	free(unit->sites);
 	unit->sites = NULL;
 	unit->site_count = 0;
+}
+
+void renew_units(struct monitor *monitor, enum domain domain, void (*want)(struct monitor *))
+{
+	for (int i = 0; i < monitor->unit_counts[domain]; i++)
+		monitor->units[domain][i].is_wanted = false;
+	want(monitor);
+	for (int i = monitor->unit_counts[domain] - 1; i >= 0; i--) {
+		if (!monitor->units[domain][i].is_wanted)
+			remove_unit(monitor, domain, i);
+	}
 }

@@ -30,6 +30,8 @@ struct unit {
 	int site_count;
 	/* When its groups were first opened. */
 	int64_t since_ns;
+	/* Set when it is added, and by a domain that chooses it again. */
+	bool is_wanted;
 	/* The domain's own. It is freed with the unit. */
 	void *state;
 };
@@ -57,6 +59,8 @@ extern const struct domain_type *const domain_types[DOMAINS];
 /* These move the domain's other units, or the unit's other sites. */
 struct unit *add_unit(struct monitor *monitor, enum domain domain, int id, int socket);
 void remove_unit(struct monitor *monitor, enum domain domain, int index);
+/* Removes the units that @want has neither added nor marked as wanted. */
+void renew_units(struct monitor *monitor, enum domain domain, void (*want)(struct monitor *));
 struct site *add_site(const struct monitor *monitor, struct unit *unit, enum pmu pmu,
 		      struct target target);
 void remove_sites(const struct monitor *monitor, struct unit *unit);

@@ -25,7 +25,6 @@ struct snapshot {
 
 struct resource_group {
 	struct snapshot last;
-	bool exists;
 	char path[];
 };
 
@@ -83,12 +82,11 @@ static void want_group(const char *path, void *context)
 	for (int i = 0; i < monitor->unit_counts[RESCTRL]; i++) {
 		group = monitor->units[RESCTRL][i].state;
 		if (!strcmp(group->path, path)) {
-			group->exists = true;
+			monitor->units[RESCTRL][i].is_wanted = true;
 			return;
 		}
 	}
 	group = new_array(1, sizeof(*group) + strlen(path) + 1);
-	group->exists = true;
 	memcpy(group->path, path, strlen(path));
 	group->last = look_at(path);
 	unit = add_unit(monitor, RESCTRL, NOWHERE, NOWHERE);
@@ -105,16 +103,15 @@ static void want_control_group(const char *path, void *context)
 	for_subdirectories(path, "/mon_groups", want_group, context);
 }
 
-static void choose(struct monitor *monitor)
+static void want_all_groups(struct monitor *monitor)
 {
-	for (int i = 0; i < monitor->unit_counts[RESCTRL]; i++)
-		((struct resource_group *)monitor->units[RESCTRL][i].state)->exists = false;
 	want_control_group("", monitor);
 	for_subdirectories("", "", want_control_group, monitor);
-	for (int i = monitor->unit_counts[RESCTRL] - 1; i >= 0; i--) {
-		if (!((struct resource_group *)monitor->units[RESCTRL][i].state)->exists)
-			remove_unit(monitor, RESCTRL, i);
-	}
+}
+
+static void choose(struct monitor *monitor)
+{
+	renew_units(monitor, RESCTRL, want_all_groups);
 }
 
 /* Across a failed reading, some kernels give a huge difference. */
