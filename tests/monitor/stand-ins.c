@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A fixture, not hardware. Preloaded into zenpmu, it moves /sys, /proc and /dev/hsmp under
- * $FIXTURE and answers for the kernel from two files there. The last matching line counts.
+ * $FIXTURE and answers for the kernel from three files there. The last matching line counts.
  *
  * counts:   TYPE CPU CONFIG COUNT ENABLED_NS RUNNING_NS, gained by each read. CPU -1 is any,
  *           and a negative COUNT is the errno of the open.
+ * room:     TYPE COUNTERS, on one line. A larger group of that PMU opens, and never runs.
  * dev/hsmp: SOCKET ERRNO FCLK MEMCLK
  *
  * If $CALLS names a file, it gets a line for each event that is opened, switched on or off.
@@ -28,11 +29,11 @@
 
 #define REAL(name) ((typeof(&name))dlsym(RTLD_NEXT, #name))
 #define MAX_FDS 65536
-#define MAX_MEMBERS 8
+#define MAX_MEMBERS 16
 #define HSMP_IOCTL 0xc02cf800
 
 static struct group {
-	uint64_t members, enabled_ns, running_ns, counts[MAX_MEMBERS], reads;
+	uint64_t members, enabled_ns, running_ns, counts[MAX_MEMBERS], reads, room, pinned;
 } groups[MAX_FDS];
 
 static int fail(int error)
@@ -83,12 +84,26 @@ static void log_call(const char *call, int fd, const struct perf_event_attr *att
 	fclose(file);
 }
 
+static unsigned int room_on(unsigned int type)
+{
+	FILE *file = fopen("/proc/../room", "r");
+	unsigned int limited, counters;
+	int is_limited;
+
+	if (!file)
+		return MAX_MEMBERS;
+	is_limited = fscanf(file, "%u %u", &limited, &counters) == 2 && limited == type;
+	fclose(file);
+	return is_limited ? counters : MAX_MEMBERS;
+}
+
 /* Each event takes a real descriptor, so that the real limit applies. */
 static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int leader)
 {
 	long long count = -ENOENT, enabled_ns = 0, running_ns = 0, row[6];
 	FILE *file = fopen("/proc/../counts", "r");
 	struct group *group;
+	unsigned int room;
 	int fd;
 
 	if (!file)
@@ -106,12 +121,14 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
 	fclose(file);
 	if ((pid < 0 && cpu < 0) || count < 0)
 		return fail(count < 0 ? -count : EINVAL);
+	room = room_on(attr->type);
 	fd = memfd_create("event", MFD_CLOEXEC);
 	if (fd < 0)
 		return -1;
 	group = &groups[leader < 0 ? fd : leader];
 	if (leader < 0)
-		*group = (struct group){ .enabled_ns = enabled_ns, .running_ns = running_ns };
+		*group = (struct group){ 0, enabled_ns, running_ns, .room = room,
+					 .pinned = attr->pinned };
 	group->counts[group->members++] = count;
 	log_call("open", leader < 0 ? fd : leader, attr, pid, cpu);
 	return fd;
@@ -145,6 +162,10 @@ ssize_t read(int fd, void *buffer, size_t size)
 
 	if (fd < 0 || !group->members)
 		return REAL(read)(fd, buffer, size);
+	if (group->members > group->room && group->pinned)
+		return 0;
+	if (group->members > group->room)
+		group->running_ns = 0;
 	group->reads++;
 	*words++ = group->members;
 	*words++ = group->enabled_ns * group->reads;

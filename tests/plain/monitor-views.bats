@@ -26,6 +26,14 @@ report() {
 	run -0 "$MONITOR" stat -I 10 -n 1 -f csv "$@"
 }
 
+msr_pmu() {
+	pmu msr "$MSR" '' event=0-63
+	listed_event msr aperf 0x01
+	listed_event msr mperf 0x02
+	counts "$MSR" -1 1 5000000000
+	counts "$MSR" -1 2 1000000000
+}
+
 # groups_of TYPE [CPU]: the configs of each group that was opened, a group on each line.
 groups_of() {
 	awk -v type="$1" -v cpu="${2:-0}" '$1 == "open" && $12 == cpu {
@@ -82,7 +90,6 @@ groups_of() {
 	says ',link,3,1,,xgmi_out_mb_per_s,320\.0+,0,,'
 	says ',link,3,0,,xgmi_out_mb_per_s,128\.0+,0,,'
 	shows socket 1 xgmi_out_mb_per_s $((10 * 64))
-	groups_of "$DF" | awk 'NF > 4 { exit 1 }'
 	processor 0x19 0x11
 	report --show fabric
 	shows link 7 xgmi_in_mb_per_s unknown
@@ -93,7 +100,24 @@ groups_of() {
 	[[ ! -s calls ]]
 }
 
-@test "fixture: fills and a fabric that stay at 0 are marked, and a cgroup that slept in one turn is not" {
+@test "fixture: all figures take four core groups and seven of the fabric, or narrow ones where counters are few" {
+	msr_pmu
+	report --show all
+	[[ $(groups_of "$CORE" | wc -l) == 4 && $(groups_of "$DF" | grep -vc pinned) == 7 ]]
+	echo "$DF 4" >"$FIXTURE/room"
+	report --show all
+	shows socket 0 local_dram_read_mb_per_s $((12 * 64))
+	shows machine '' dma_write_mb_per_s $((2 * 8 * 64))
+}
+
+@test "fixture: a UMC of two counters gets no pinned group, also from a driver that accepts any group" {
+	echo "$FIRST_UMC 2" >"$FIXTURE/room"
+	report -I 1100
+	shows umc 0 read_mb_per_s '16000*'
+	shows umc 1 read_mb_per_s 16000
+}
+
+@test "fixture: fills, a fabric and metrics that stay at 0 are marked, and a cgroup that slept in one turn is not" {
 	for config in 0x244 0x1444 0x844 0x4044 0x8044; do counts "$CORE" -1 $config 0; done
 	counts "$DF" -1 -1 0
 	report --show fills,fabric
@@ -103,6 +127,9 @@ groups_of() {
 	counts "$CORE" -1 0x244 0 0
 	report -G job --show fills
 	shows cgroup /job fills_m_per_s 0
+	counts "$CORE" -1 -1 0
+	report -M macro_ops_retired
+	shows machine '' macro_ops_retired zero
 }
 
 @test "fixture: power is in watts, or names its driver" {
@@ -157,11 +184,7 @@ groups_of() {
 }
 
 @test "fixture: the msr PMU spares counters, and a long interval pins little and slices the rest" {
-	pmu msr "$MSR" '' event=0-63
-	listed_event msr aperf 0x01
-	listed_event msr mperf 0x02
-	counts "$MSR" -1 1 5000000000
-	counts "$MSR" -1 2 1000000000
+	msr_pmu
 	report -I 1100
 	[[ $(groups_of "$CORE") == 'pinned 0xc1 0xc0 0x1 0x2' && $(groups_of "$L3" | grep -c pinned) == 2 ]]
 	shows ccx 0 ipc 0.5

@@ -13,7 +13,7 @@ cpu_ms() {
 # Start-up, where perf is slowest, is taken out.
 measure() {
 	local short long
-	short=$(cpu_ms "${@:2}" 1) && long=$(cpu_ms "${@:2}" 21) && echo "$1 $((long - short))"
+	short=$(cpu_ms "${@:2}" 1) && long=$(cpu_ms "${@:2}" 41) && echo "$1 $((long - short))"
 }
 
 default_events() {

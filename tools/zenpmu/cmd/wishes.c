@@ -146,7 +146,7 @@ void complete_wishes(struct wishes *wishes, int64_t interval_ns)
 
 	/* A trial finds what is wrong before any file is touched. */
 	processor_identify(&processor);
-	plan_make(&plan, wishes, processor.generation);
+	plan_make(&plan, wishes, processor.generation, WIDE_FABRIC_GROUP);
 	if (wished_scopes(wishes) & ~plan.domains)
 		errx(EXIT_USAGE,
 		     "these figures cannot be counted for a CPU, a process or a cgroup");

@@ -36,6 +36,25 @@ static void encode_sets(struct monitor *monitor)
 	}
 }
 
+static void make_plan(struct monitor *monitor, int fabric_width)
+{
+	plan_free(&monitor->plan);
+	plan_make(&monitor->plan, &monitor->wishes, monitor->processor.generation, fabric_width);
+	free(monitor->encodings);
+	monitor->encodings = new_array(monitor->plan.set_count, sizeof(struct encoding));
+	encode_sets(monitor);
+}
+
+static bool fabric_has_room(const struct monitor *monitor)
+{
+	const struct plan *plan = &monitor->plan;
+	int owner = take_first(sysfs_read(SYSFS_PMUS "/amd_df/cpumask"));
+
+	return !sets_on(plan, PMU_DF) ||
+	       group_finds_counters(&monitor->encodings[plan->first_set[PMU_DF]],
+				    plan->fabric_width, ON_CPU(owner));
+}
+
 static void tell_domains(struct monitor *monitor, bool between_periods)
 {
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
@@ -137,11 +156,12 @@ void monitor_open(struct monitor *monitor, const struct wishes *wishes, int64_t 
 	*monitor = (struct monitor){ .wishes = *wishes };
 	processor_identify(&monitor->processor);
 	topology_init(&monitor->topology);
-	plan_make(&monitor->plan, wishes, monitor->processor.generation);
-	monitor->encodings = new_array(monitor->plan.set_count, sizeof(struct encoding));
-	monitor->slice.turns = sets_on(&monitor->plan, PMU_CORE) ?: 1;
+	make_plan(monitor, WIDE_FABRIC_GROUP);
+	if (!fabric_has_room(monitor))
+		make_plan(monitor, pmu_kinds[PMU_DF].group_size);
+	monitor->slice.turns =
+		MAX(sets_on(&monitor->plan, PMU_CORE), sets_on(&monitor->plan, PMU_DF)) ?: 1;
 	monitor->slice.took_ns = new_array(monitor->slice.turns, sizeof(int64_t));
-	encode_sets(monitor);
 	tell_domains(monitor, true);
 	tell_domains(monitor, false);
 	raise_fd_limit(monitor);

@@ -11,7 +11,7 @@
 
 /*
  * The part of a period in which the sliced groups count. They take turns in it, as many as there
- * are core sets. The kernel could rotate them too, but that costs it more.
+ * are core or fabric sets. The kernel could rotate them too, but that costs it more.
  */
 struct slice {
 	int turns;

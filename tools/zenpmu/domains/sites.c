@@ -43,7 +43,8 @@ static enum holding holding_of(const struct monitor *monitor, const struct set *
 {
 	if (!monitor_slices(monitor))
 		return SHARED;
-	if (set->is_steady && (set->pmu != PMU_UMC || group_fits_twice(encoding, target)))
+	if (set->is_steady &&
+	    (set->pmu != PMU_UMC || group_finds_counters(encoding, 2 * set->counters, target)))
 		return PINNED;
 	return SLICED;
 }

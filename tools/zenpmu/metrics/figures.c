@@ -35,6 +35,13 @@ const struct page pages[PAGES] = {
 	NULL, 1, "100 * (" share ")", "ls_not_halted_cyc", OF_CORES, PAGE_LEVEL_##level,	\
 	.locator = its_locator }
 
+/* As fractions, the parts need fewer counters, and add up to the whole although they take turns. */
+#define PART(whole, common, names) whole " * cancel(" common ", either(" names ") / " whole ")"
+#define OF_FRONT_END(names) PART("frontend_bound", "total_dispatch_slots", names)
+#define OF_BACK_END(names) PART("backend_bound", "backend_bound", names)
+#define OF_BAD_SPECULATION(names) PART("bad_speculation", "bad_speculation", names)
+#define OF_RETIRING(names) PART("retiring", "retiring", names)
+
 #define FILLS(name, heading, unit, source, fills) {						\
 	"fills_" name "_percent", heading, unit, "Share of fills that come from " source,	\
 	"fills_" name "_ratio", "e-2", NULL, 1, "100 * " fills " / fills", "fills", OF_CORES,	\
@@ -147,25 +154,26 @@ const struct figure figures[] = {
 	      IBS("--by cpu,comm")),
 
 	SLOTS(2, "frontend_latency", "Fetch", "lat %", "lost in cycles with no op at all",
-	      "either(frontend_bound_by_latency, frontend_bound_latency)", FRONT_END),
+	      OF_FRONT_END("frontend_bound_by_latency, frontend_bound_latency"), FRONT_END),
 	SLOTS(2, "frontend_bandwidth", "Fetch", "rate %", "lost in cycles with too few ops",
-	      "either(frontend_bound_by_bandwidth, frontend_bound_bandwidth)", FRONT_END),
+	      OF_FRONT_END("frontend_bound_by_bandwidth, frontend_bound_bandwidth"), FRONT_END),
 	SLOTS(2, "backend_memory", "Memory", "%", "lost while waiting for a load",
-	      "either(backend_bound_by_memory, backend_bound_memory)",
+	      OF_BACK_END("backend_bound_by_memory, backend_bound_memory"),
 	      IBS("--by sym,data --latency DcMissLat")),
 	SLOTS(2, "backend_core", "Core", "%", "lost while waiting for other ops",
-	      "either(backend_bound_by_cpu, backend_bound_cpu)",
+	      OF_BACK_END("backend_bound_by_cpu, backend_bound_cpu"),
 	      IBS("--by sym --latency TagToRetCtr")),
 	SLOTS(2, "mispredicts", "Branch", "miss %", "lost to mispredicted branches",
-	      "either(bad_speculation_from_mispredicts, bad_speculation_mispredicts)",
+	      OF_BAD_SPECULATION("bad_speculation_from_mispredicts, bad_speculation_mispredicts"),
 	      IBS("--by sym --where OpBrnMisp=1")),
 	SLOTS(2, "restarts", "Restart", "%", "lost to pipeline restarts",
-	      "either(bad_speculation_from_pipeline_restarts, bad_speculation_pipeline_restarts)",
+	      OF_BAD_SPECULATION("bad_speculation_from_pipeline_restarts, "
+				 "bad_speculation_pipeline_restarts"),
 	      IBS("--by sym --latency CompToRetCtr")),
 	SLOTS(2, "retiring_fastpath", "Fast", "path %", "for plain ops that retired",
-	      "either(retiring_from_fastpath, retiring_fastpath)", NULL),
+	      OF_RETIRING("retiring_from_fastpath, retiring_fastpath"), NULL),
 	SLOTS(2, "retiring_microcode", "Micro", "code %", "for microcode ops that retired",
-	      "either(retiring_from_microcode, retiring_microcode)",
+	      OF_RETIRING("retiring_from_microcode, retiring_microcode"),
 	      IBS("--by sym --where Microcode=1")),
 
 	{ "fills_m_per_s", "Fills", "M/s", "Fills of the L1 data cache from beyond the L2",

@@ -26,12 +26,14 @@ struct parser {
 	int generation;
 	struct formula formula;
 	bool has_unknown_name;
+	char *cancelled;
 };
 
 static void parse_sum(struct parser *parser);
 
 static void emit(struct parser *parser, struct step step)
 {
+	step.in_fraction = parser->cancelled;
 	*append(parser->formula.steps, parser->formula.count) = step;
 }
 
@@ -66,6 +68,10 @@ static bool emit_name(struct parser *parser, const char *name, int port)
 {
 	const struct definition *found;
 
+	if (parser->cancelled && !strcmp(name, parser->cancelled)) {
+		emit(parser, (struct step){ PUSH_NUMBER, .number = 1 });
+		return true;
+	}
 	for (enum gauge gauge = 0; gauge < GAUGES; gauge++) {
 		if (!strcmp(name, gauge_names[gauge])) {
 			emit(parser, (struct step){ PUSH_GAUGE, .gauge = gauge });
@@ -94,11 +100,18 @@ static bool emit_ports(struct parser *parser, const char *stem)
 	}
 }
 
-static void parse_name(struct parser *parser)
+static char *take_name(struct parser *parser)
 {
 	char *name = need(strndup(parser->text, strspn(parser->text, NAME_CHARACTERS)));
 
 	parser->text += strlen(name);
+	return name;
+}
+
+static void parse_name(struct parser *parser)
+{
+	char *name = take_name(parser);
+
 	if (!(takes(parser, "#") ? emit_ports(parser, name) : emit_name(parser, name, ALL_PORTS)))
 		parser->has_unknown_name = true;
 	free(name);
@@ -122,6 +135,16 @@ static void parse_either(struct parser *parser)
 	parser->has_unknown_name = had_unknown_name || !found;
 }
 
+static void parse_cancel(struct parser *parser)
+{
+	parser->cancelled = take_name(parser);
+	expect(parser, ",");
+	parse_sum(parser);
+	expect(parser, ")");
+	free(parser->cancelled);
+	parser->cancelled = NULL;
+}
+
 static void parse_factor(struct parser *parser)
 {
 	char *end;
@@ -137,6 +160,8 @@ static void parse_factor(struct parser *parser)
 		emit(parser, (struct step){ .operation = DIVIDE });
 	} else if (takes(parser, "either(")) {
 		parse_either(parser);
+	} else if (takes(parser, "cancel(")) {
+		parse_cancel(parser);
 	} else if (isdigit((unsigned char)*parser->text)) {
 		emit(parser, (struct step){ PUSH_NUMBER, .number = strtod(parser->text, &end) });
 		parser->text = end;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Formulas are perf's: numbers, names, + - * /, parentheses and d_ratio(A, B). Two things are ours.
- * either(A, B...) is the first whose names exist here. NAME# adds up NAME0, NAME1 and so on.
+ * Formulas are perf's: numbers, names, + - * /, parentheses and d_ratio(A, B). Three things are
+ * ours. either(A, B...) is the first whose names exist here. NAME# adds up NAME0, NAME1 and so on.
+ * cancel(NAME, A) is a fraction A in which NAME cancels out, and so is not counted for it.
  */
 #ifndef ZENPMU_METRICS_FORMULA_H
 #define ZENPMU_METRICS_FORMULA_H
@@ -34,6 +35,8 @@ struct step {
 	const struct event *event;
 	/* What # stood for, or ALL_PORTS. */
 	int port;
+	/* Within cancel(). A fraction may be counted at another time than what it is a part of. */
+	bool in_fraction;
 	/* Where the plan has put the event. */
 	int set, slot;
 };

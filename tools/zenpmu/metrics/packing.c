@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The events of one formula go into one set if they fit, so that they count at the same time.
- * Otherwise, as in a sum over all channels, each goes wherever there is room.
+ * Otherwise, as in a sum over all channels, each goes wherever there is room. The fraction that
+ * ends a formula is placed as a formula of its own.
  */
 #include "base/array.h"
 #include "packing.h"
@@ -20,6 +21,13 @@ static struct step *event_from(struct step *step, const struct formula *formula,
 	for (struct step *name = event_from((formula)->steps, formula, pmu); name;                 \
 	     name = event_from(name + 1, formula, pmu))
 
+static struct set empty_set(const struct plan *plan, enum pmu pmu)
+{
+	int width = pmu == PMU_DF ? plan->fabric_width : pmu_kinds[pmu].group_size;
+
+	return (struct set){ pmu, .width = width, .is_steady = true };
+}
+
 static int slot_of(const struct set *set, const struct event *event)
 {
 	for (int slot = 0; slot < set->count; slot++) {
@@ -33,7 +41,7 @@ static bool add_event(struct set *set, const struct event *event)
 {
 	if (slot_of(set, event) >= 0)
 		return true;
-	if (!event->free_source && set->counters++ == pmu_kinds[set->pmu].group_size)
+	if (!event->free_source && set->counters++ == set->width)
 		return false;
 	set->events[set->count++] = event;
 	return true;
@@ -65,7 +73,7 @@ static int find_set(struct plan *plan, const struct formula *formula, enum pmu p
 			roomy = i;
 	}
 	if (roomy == plan->set_count)
-		*append(plan->sets, plan->set_count) = (struct set){ pmu, .is_steady = true };
+		*append(plan->sets, plan->set_count) = empty_set(plan, pmu);
 	plan->sets[roomy].is_steady &= is_steady;
 	add_events(&plan->sets[roomy], formula);
 	return roomy;
@@ -82,9 +90,9 @@ static void place_together(struct plan *plan, const struct item *item,
 }
 
 /* How many events it has on @pmu, or more than a set holds. */
-static int size_of(const struct formula *formula, enum pmu pmu)
+static int size_of(const struct plan *plan, const struct formula *formula, enum pmu pmu)
 {
-	struct set alone = { .pmu = pmu };
+	struct set alone = empty_set(plan, pmu);
 
 	return add_events(&alone, formula) ? alone.count : GROUP_MAX + 1;
 }
@@ -92,7 +100,7 @@ static int size_of(const struct formula *formula, enum pmu pmu)
 static void place(struct plan *plan, const struct item *item, const struct formula *formula,
 		  enum pmu pmu)
 {
-	int size = size_of(formula, pmu);
+	int size = size_of(plan, formula, pmu);
 
 	if (size > GROUP_MAX) {
 		for_each_event_step(step, formula, pmu)
@@ -102,15 +110,27 @@ static void place(struct plan *plan, const struct item *item, const struct formu
 	}
 }
 
+static struct formula part_of(const struct formula *formula, bool fraction)
+{
+	int whole = 0;
+
+	while (whole < formula->count && !formula->steps[whole].in_fraction)
+		whole++;
+	if (fraction)
+		return (struct formula){ formula->steps + whole, formula->count - whole };
+	return (struct formula){ formula->steps, whole };
+}
+
 /* Large formulas go first, since small ones then often find their events placed. */
 static void place_items(struct plan *plan, enum pmu pmu, bool steady)
 {
 	for (int size = GROUP_MAX + 1; size > 0; size--) {
-		for (const struct item *item = plan->items; item < plan->items + plan->item_count;
-		     item++) {
-			if (item->figure.is_steady == steady &&
-			    size_of(&item->formula, pmu) == size)
-				place(plan, item, &item->formula, pmu);
+		for (int i = 0; i < 2 * plan->item_count; i++) {
+			const struct item *item = &plan->items[i / 2];
+			struct formula part = part_of(&item->formula, i % 2);
+
+			if (item->figure.is_steady == steady && size_of(plan, &part, pmu) == size)
+				place(plan, item, &part, pmu);
 		}
 	}
 }

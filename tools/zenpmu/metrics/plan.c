@@ -103,6 +103,8 @@ static void add_metric(struct plan *plan, const struct definition *metric,
 		if (formula.steps[i].event)
 			figure.domains &= domains_of_pmu[formula.steps[i].event->pmu];
 	}
+	if (uses_core(&formula))
+		figure.witness = "ls_not_halted_cyc";
 	free(formula.steps);
 	add_item(plan, &figure, wishes, generation);
 }
@@ -130,9 +132,9 @@ static bool is_for(const struct figure *figure, int generation)
 	       generation <= (figure->last_generation ?: generation);
 }
 
-void plan_make(struct plan *plan, const struct wishes *wishes, int generation)
+void plan_make(struct plan *plan, const struct wishes *wishes, int generation, int fabric_width)
 {
-	*plan = (struct plan){ .pages = wishes->pages };
+	*plan = (struct plan){ .pages = wishes->pages, .fabric_width = fabric_width };
 	for (size_t i = 0; i < figure_count; i++) {
 		if (is_for(&figures[i], generation))
 			add_item(plan, &figures[i], wishes, generation);

@@ -34,7 +34,8 @@ struct item {
 struct set {
 	enum pmu pmu;
 	const struct event *events[GROUP_MAX];
-	int count, counters;
+	/* Some events take no counter. @width is the most counters that it may take. */
+	int count, counters, width;
 	/* The domains whose figures need it. */
 	unsigned int domains;
 	bool is_steady;
@@ -47,6 +48,7 @@ struct plan {
 	/* The sets of a PMU reach from first_set[pmu] to first_set[pmu + 1]. */
 	struct set *sets;
 	int set_count, first_set[PMUS + 1];
+	int fabric_width;
 	/* Those that have a figure. */
 	unsigned int domains;
 };
@@ -59,7 +61,7 @@ static inline int sets_on(const struct plan *plan, enum pmu pmu)
 /* The domains that the scopes of @wishes add. */
 unsigned int wished_scopes(const struct wishes *wishes);
 /* Exits if a metric is unknown. */
-void plan_make(struct plan *plan, const struct wishes *wishes, int generation);
+void plan_make(struct plan *plan, const struct wishes *wishes, int generation, int fabric_width);
 void plan_free(struct plan *plan);
 
 #endif

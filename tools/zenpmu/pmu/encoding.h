@@ -6,15 +6,16 @@
 
 #include "base/reason.h"
 
-/* Five core counters, and two events that take none. */
-#define GROUP_MAX 7
+/* Of a server's 16 counters. Each group costs two calls for a slice, so wide ones are cheaper. */
+#define WIDE_FABRIC_GROUP 12
+#define GROUP_MAX WIDE_FABRIC_GROUP
 
 enum pmu { PMU_CORE, PMU_L3, PMU_UMC, PMU_DF, PMU_POWER, PMUS };
 
 struct pmu_kind {
 	/* In sysfs. Where there are several, their numbers follow. */
 	const char *name;
-	/* The most counters that one of our groups takes. */
+	/* The counters that one of our groups can rely on. */
 	int group_size;
 	/* The most that the monitor may hold all the time. The rest is for other programs. */
 	int kept_counters;

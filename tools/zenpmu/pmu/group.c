@@ -115,20 +115,22 @@ void group_open(struct group *group, const struct encoding *encoding, struct tar
 		group_switch(group, true);
 }
 
-bool group_fits_twice(const struct encoding *encoding, struct target target)
+/* Some drivers accept a group that is too large, and never run it. */
+bool group_finds_counters(const struct encoding *encoding, int count, struct target target)
 {
-	struct encoding twice = *encoding;
+	struct encoding repeated = { .missing = encoding->missing, .count = count };
 	struct group trial = {};
-	bool fits;
+	struct reading reading;
+	bool runs;
 
-	for (int i = 0; i < encoding->count && twice.count < GROUP_MAX; i++, twice.count++) {
-		twice.types[twice.count] = encoding->types[i];
-		twice.configs[twice.count] = encoding->configs[i];
+	for (int i = 0; i < count; i++) {
+		repeated.types[i] = encoding->types[i % encoding->count];
+		repeated.configs[i] = encoding->configs[i % encoding->count];
 	}
-	group_open(&trial, &twice, target, SLICED, false);
-	fits = trial.count;
+	group_open(&trial, &repeated, target, PINNED, false);
+	runs = trial.count && read(trial.fds[0], &reading, sizeof(reading)) > 0;
 	group_close(&trial, PRESENT);
-	return fits;
+	return runs;
 }
 
 void group_switch(struct group *group, bool on)

@@ -51,8 +51,8 @@ struct group {
 void group_open(struct group *group, const struct encoding *encoding, struct target target,
 		enum holding holding, bool spare_fds);
 void group_close(struct group *group, enum reason why);
-/* Whether the PMU has at least twice the counters that @encoding takes. */
-bool group_fits_twice(const struct encoding *encoding, struct target target);
+/* Whether @count counters are to be had now. It tries them with the events of @encoding. */
+bool group_finds_counters(const struct encoding *encoding, int count, struct target target);
 void group_switch(struct group *group, bool on);
 /* Adds to @gained, or closes a group that the kernel has ended. */
 void group_read(struct group *group);
