@@ -24,5 +24,6 @@ sh /usr/src/zenpmu-%{version}/dkms-steps configure
 sh /usr/src/zenpmu-%{version}/dkms-steps remove
 
 %files
+/usr/lib/dracut/dracut.conf.d/zenpmu.conf
 /usr/lib/modules-load.d/zenpmu.conf
 /usr/src/zenpmu-%{version}

@@ -32,4 +32,5 @@ depmod %{krel} || :
 
 %files
 /lib/modules/%{krel}/extra/zenpmu
+/usr/lib/dracut/dracut.conf.d/zenpmu-%{krel}.conf
 /usr/lib/modules-load.d/zenpmu-%{krel}.conf

@@ -9,6 +9,8 @@
 . "$ROOT/scripts/verifier/report.sh"
 . "$ROOT/scripts/verifier/verdicts.sh"
 
+UMC_CLOCKS=/sys/devices/amd_umc_clock
+
 # Shared: the PMUs of the UMCs that are online, once require_umc_counters has run.
 live_umcs=()
 
@@ -76,6 +78,19 @@ expect_memory_clocks() {
 	done
 }
 
+# expect_configured_clocks NODES: Zen 1 to 3 have these in place of UMC counters.
+expect_configured_clocks() {
+	local file channels=("$UMC_CLOCKS"/*/configured_khz)
+	for file in "${channels[@]}"; do
+		expect_range "the clock of $(basename "${file%/*}") in MHz" $(($(cat "$file" || echo 0) / 1000)) 10 12000
+	done
+	passed "one amd_df owner in each of the nodes $1; ${#channels[@]} memory channels, each with a clock"
+}
+
+has_umcs_beside_the_module() {
+	[[ -d $PMUS/amd_umc_0 ]] && grep -qsx N /sys/module/zenpmu/parameters/has_umcs
+}
+
 layout_note() {
 	local counters count
 	read -r counters count < <(umc_total)
@@ -90,7 +105,8 @@ check_A11() {
 	expected=$(cut -d' ' -f2 nodes | sort -un | xargs)
 	found=$(owner_nodes amd_df)
 	[[ $found == "$expected" ]] || unpatched_kernel "amd_df has owners in the nodes $found, of $expected"
-	the_module_must_give_this
+	has_umcs_beside_the_module || the_module_must_give_this
+	[[ ! -d $UMC_CLOCKS ]] || expect_configured_clocks "$expected"
 	[[ $umcs ]] || passed "one amd_df owner in each of the nodes $expected; no UMC counters on this part"
 
 	[[ -d $PMUS/amd_umc_0 ]] || unpatched_kernel "it has no amd_umc PMU"

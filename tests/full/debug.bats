@@ -48,8 +48,9 @@ debug_boot() {
 	says 'unreferenced object .*size 2048'
 }
 
+# At a greater ICOUNT_SHIFT, this kernel spends all its time in timer ticks.
 @test "opens that race with load, unload and hotplug touch no freed memory" {
-	debug_boot racing_opens:10 NODES=2 CORES=2 ICOUNT_SHIFT=4
+	debug_boot racing_opens:10 NODES=2 CORES=2 ICOUNT_SHIFT=2
 	result debug racing_opens:10
 	[[ $(value rounds) == 10 ]]
 }

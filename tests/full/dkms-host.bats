@@ -16,14 +16,14 @@ setup_file() {
 	SERIES=off BUILD=$second zenpmu rpm CONFIG=guest
 	SECOND=$(jq -r .release "$second/packages/manifest.json")
 	zenpmu kmod-rpm
-	"$PROJECT/tests/lib/make-host" rpm "$first/packages" "$DISK" dkms,linux-perf,openssl
+	"$PROJECT/tests/lib/make-host" rpm "$first/packages" "$DISK" dkms,gcc,make,linux-perf,openssl
 	tar -C "$PROJECT" -cf "$BATS_FILE_TMPDIR/project.tar" VERSION scripts
 	cp "$first"/packages/kernel-devel-*.rpm "$BATS_FILE_TMPDIR/first-devel.rpm"
 	FILES=$(printf '%s:' "$BATS_FILE_TMPDIR"/{project.tar,first-devel.rpm} "$BUILD"/kmod/*{noarch,x86_64}.rpm "$second"/packages/kernel-*x86_64.rpm)
 }
 
 @test "one command has DKMS build the module, loads it and verifies" {
-	run -0 on_host 'tar -xf /host/project.tar
+	run -0 on_host 'tar -xmf /host/project.tar
 		rpm -i --nodeps /host/first-devel.rpm
 		PACKAGES=/host scripts/kmod-install
 		perf stat -x, -e ref-cycles true'
@@ -35,11 +35,13 @@ setup_file() {
 }
 
 @test "systemd loads it at the next boot, DKMS builds it for a second kernel, and one command removes it" {
-	run -0 on_host 'ls /sys/bus/event_source/devices
-		rpm -i --nodeps /host/kernel-*.x86_64.rpm
+	run -0 on_host 'ls /sys/bus/event_source/devices | cat
+		rpm -i --nodeps --oldpackage /host/kernel-*.x86_64.rpm
 		dkms status
+		dracut --quiet /tmp/initramfs && lsinitrd /tmp/initramfs | sed -n "/zenpmu.ko/s/^/left /p"
 		scripts/kmod-remove
 		find /lib/modules /usr/src /sys/module -maxdepth 4 -name "zenpmu*" | sed "s/^/left /"'
+	says '^amd_df$'
 	says '^amd_umc_0$'
 	says "^zenpmu/.*, $SECOND, x86_64: installed"
 	never_says '^left '

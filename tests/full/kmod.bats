@@ -25,7 +25,7 @@ setup() {
 	! stock_has_umcs || skip "this tree has its own UMC driver"
 	prepare_module CONFIG=guest-debug
 	boot_stock debug 'load_module rates hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak checkers' \
-		CONFIG=guest-debug TIMEOUT=3000 NODES=2 CORES=2 ICOUNT_SHIFT=4
+		CONFIG=guest-debug TIMEOUT=3000 NODES=2 CORES=2 ICOUNT_SHIFT=2
 	for probe in hotplug_rounds reload_rounds racing_module; do
 		result debug $probe:5
 		[[ $(value rounds) == 5 ]]

@@ -10,7 +10,7 @@ load ../lib/monitor
 setup_file() {
 	prepare_probes
 	prepare_module
-	boot_stock zen3 'load_module clock_files' CPU=zen3 SMN=0x5
+	boot_stock zen3 'load_module clock_files a11' CPU=zen3 SMN=0x5
 	if stock_has_umcs; then
 		boot_stock life module_life CPU=zen5
 		return
@@ -92,6 +92,19 @@ needs_a_stock_kernel_without_umcs() {
 @test "on Zen 3 it gives the memory clocks" {
 	result zen3 clock_files
 	[[ $(value node0_channel2/configured_khz) == 1800000 ]]
+	verdicts zen3 a11 A11:PASS
+	says '2 memory channels, each with a clock'
+}
+
+@test "for another version of Linux it builds, as DKMS needs, but as a module that does nothing" {
+	root=$(SERIES=off "$PROJECT/tests/lib/build-kernel")
+	zenpmu kmod-rpm
+	cd "$BATS_TEST_TMPDIR"
+	rpm2cpio "$BUILD"/kmod/zenpmu-dkms-*.rpm | cpio --quiet -id
+	make -s -C "$root"/usr/src/kernels/* M="$(echo "$PWD"/usr/src/zenpmu-*)" PATCHLEVEL=7 modules
+	run -0 strings usr/src/zenpmu-*/zenpmu.ko
+	says 'adding nothing: it is for Linux'
+	never_says perf_pmu_register
 }
 
 @test "the RPM for hosts without a compiler has the module of that kernel" {

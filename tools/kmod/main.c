@@ -16,6 +16,8 @@ module_param(update_interval, uint, 0444);
 MODULE_PARM_DESC(update_interval, "Milliseconds between reads of running counters");
 
 static bool has_ref_cycles, has_umcs, has_clocks;
+module_param(has_umcs, bool, 0444);
+MODULE_PARM_DESC(has_umcs, "Tells the verifier whether the amd_umc PMUs are this module's");
 
 /* A tree's own driver may be a module that loads later, so its headers are asked too. */
 static bool __init kernel_drives_umcs(void)
@@ -91,6 +93,8 @@ static void __exit zenpmu_exit(void)
 }
 module_exit(zenpmu_exit);
 
+/* Where the stock driver of the fabric and the L3 is a module, nothing else loads it. */
+MODULE_SOFTDEP("pre: amd-uncore");
 MODULE_DESCRIPTION("ref-cycles and memory controller counters of AMD Zen");
 MODULE_VERSION(ZENPMU_VERSION);
 MODULE_LICENSE("GPL");
