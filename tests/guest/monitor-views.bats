@@ -51,4 +51,5 @@ setup_file() {
 		shows_about umc 0 read_mb_per_s '400 * 64'
 		shows_about umc 0 memclk_mhz 2400 '*'
 	done
+	says ',cgroup,/perf,'
 }

@@ -125,7 +125,8 @@ report() {
 	shows ccx 1 l3_miss_percent 25
 	shows umc 1 memclk_mhz 3000
 	report table
-	says '^denied: .*perf_event_paranoid'
+	says '^denied: .*CAP_PERFMON.*perf_event_paranoid'
+	never_says 'be root'
 	never_says '\b(nan|inf)\b'
 }
 
@@ -288,6 +289,18 @@ report() {
 	dd if=/dev/zero of=pipe bs=1024 oflag=nonblock 2>/dev/null || true
 	run -143 timeout --preserve-status -k 30 1 "$MONITOR" stat -I 10 -o pipe
 	exec {stalled}<&-
+}
+
+@test "a signal that the command outlives costs neither the report nor the status, however slow the reader" {
+	mkfifo pipe
+	exec {slow}<>pipe
+	dd if=/dev/zero of=pipe bs=1024 oflag=nonblock 2>/dev/null || true
+	(sleep 5 && timeout 2 cat pipe >got) 3>&- &
+	# shellcheck disable=SC2016 # for the inner shell
+	run -7 env --default-signal "$MONITOR" stat -o pipe sh -c 'trap "" TERM; kill $PPID; sleep 1.5; exit 7'
+	wait $! || true
+	exec {slow}<&-
+	grep -aq 'At ' got
 }
 
 @test "a hangup reaches the command where the monitor leads the session, as under ssh -t" {

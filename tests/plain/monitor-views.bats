@@ -123,13 +123,52 @@ groups_of() {
 	report --show fills,fabric
 	shows ccx 0 fills_m_per_s zero
 	shows link 0 xgmi_out_mb_per_s zero
+	shows ccx 0 estimated_read_mb_per_s zero
 	cgroup job 0
 	counts "$CORE" -1 0x244 0 0
 	report -G job --show fills
 	shows cgroup /job fills_m_per_s 0
-	counts "$CORE" -1 -1 0
-	report -M macro_ops_retired
+	for pmu in "$CORE" "$L3" "$FIRST_UMC"; do counts "$pmu" -1 -1 0; done
+	report -M macro_ops_retired,l3_misses,umc_mem_bandwidth
 	shows machine '' macro_ops_retired zero
+	shows ccx 0 l3_misses zero
+	shows umc 0 umc_mem_bandwidth zero
+}
+
+@test "fixture: top-down names no bottleneck where a hypervisor passes only basic events" {
+	for config in 0x1000001a0 0x100001ea0 0x7aa; do counts "$CORE" -1 $config 0; done
+	report --show topdown
+	shows ccx 0 smt_contention_percent zero
+	shows ccx 0 backend_memory_percent zero
+}
+
+@test "fixture: a metric that fills a group is not made to take turns with its witness" {
+	counts "$CORE" -1 -1 1000000
+	report -M all_l2_cache_accesses_pti
+	[[ $(groups_of "$CORE" | wc -l) == 1 ]]
+}
+
+@test "fixture: level 2 equals perf's metrics on each generation" {
+	for config in 0x1060001a0 0x96; do counts "$CORE" -1 $config 7000000; done
+	level_2() { awk -F, '$4 == "machine" { printf "%.3f\n", $9 }' <<<"$output" | tail -n 8 | sort; }
+	for model in '0x19 0x11' '0x1a 2' '0x1a 0x50'; do
+		# shellcheck disable=SC2086 # two words
+		processor $model
+		report --show topdown
+		ours=$(level_2)
+		report -M PipelineL2
+		[[ $(level_2) == "$ours" && $(uniq <<<"$ours" | wc -l) == 8 ]]
+	done
+}
+
+@test "fixture: a group that was refused, or found no descriptor, is tried again" {
+	counts "$L3" 0 0xff04 -24
+	counts "$CORE" 0 0xc0 -5
+	run -0 "$MONITOR" stat -I 20 -f csv sh -c "sleep 0.2; sed -i '/ -[0-9]* 1000000000 1000000000$/d' $FIXTURE/counts; sleep 2"
+	says ',ccx,0,.*,l3_miss_percent,,0,ulimit'
+	says ',ccx,0,.*,ipc,,0,refused'
+	shows ccx 0 l3_miss_percent 25
+	shows_about ccx 0 ipc '2500 / 3000'
 }
 
 @test "fixture: power is in watts, or names its driver" {
@@ -212,6 +251,32 @@ groups_of() {
 	shows machine '' package_watts 400
 	never_says ',ccx,'
 	[[ $(awk '$4 == 4 { print $10, $12 }' calls | sort -un | wc -l) == 2 ]]
+}
+
+@test "fixture: a process that has ended is gone, and one that sleeps is not" {
+	mkdir -p "$FIXTURE"/proc/$$/task/$$
+	echo Name: >"$FIXTURE/proc/$$/status"
+	counts "$CORE" -1 -1 0 0
+	run -0 "$MONITOR" stat -I 50 -f csv -p $$ sh -c "sleep 0.4; rm -r $FIXTURE/proc/$$; sleep 0.4"
+	says ",process,$$,.*,ops_m_per_s,0\.0+,"
+	shows process $$ ops_m_per_s gone
+}
+
+@test "fixture: a parent is counted on every CPU, and is among the busiest only for time of its own" {
+	for name in box box/empty pod pod/app; do cgroup "$name" 0; done
+	echo 0-1 >"$CGROUPS/box/cpuset.cpus.effective"
+	report -G box
+	[[ $(awk '$1 == "open" { print $12 }' calls | sort -u | wc -l) == 8 ]]
+	keep_busy "$CGROUPS"/{pod/app,pod,box}/cpu.stat
+	run -0 "$MONITOR" stat -I 300 -n 3 -f csv --top-cgroups 3
+	[[ $(sed 1d <<<"$output" | cut -d, -f5 | sort -u | xargs) == '/box /pod/app' ]]
+}
+
+@test "fixture: two cgroups never share a name, and systemd's own escapes stay" {
+	names=($'a\xff' 'a\xff' 'a\x5cxff' 'a\x2db')
+	for name in "${names[@]}"; do cgroup "$name" 0; done
+	report "${names[@]/#/-G}"
+	[[ $(sed 1d <<<"$output" | cut -d, -f5 | sort -u | wc -l) == 4 && $output == *',/a\x2db,'* ]]
 }
 
 @test "fixture: a cgroup's name stays text in every format" {

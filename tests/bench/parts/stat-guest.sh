@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # What tests/bench/stat runs in the guest.
 
+DEFAULT_CORE_EVENTS='{cpu/event=0xc1/,cpu/event=0xc0/,msr/aperf/,msr/mperf/}'
+SERVICE=(--show all --top-cgroups 5)
+
 # cpu_ms COMMAND...
 cpu_ms() {
 	local TIMEFORMAT='%3U %3S'
@@ -18,7 +21,7 @@ measure() {
 
 default_events() {
 	local whole=umask=0x3f,enallcores=1,enallslices=1,sliceid=3,threadmask=3 umc
-	printf '{cpu/event=0xc1/,cpu/event=0xc0/,msr/aperf/,msr/mperf/}'
+	printf %s "$DEFAULT_CORE_EVENTS"
 	printf ',{amd_l3/event=4,umask=0xff/,amd_l3/event=4,umask=1/},{amd_l3/event=0xac,%s/,amd_l3/event=0xad,%s/}' "$whole" "$whole"
 	for umc in amd_umc_{0..7}; do
 		printf %s ",{$umc/event=0/,$umc/event=0xa,rdwrmask=1/,$umc/event=0xa,rdwrmask=2/,$umc/event=0x14/}"
@@ -34,12 +37,41 @@ ports() {
 }
 
 # Each once, although the monitor has some in several groups.
-further_events() {
+further_core_events() {
 	printf ',r%s' 76 1000001a0 100001ea0 7aa 1080001a0 1000000c2 c3 19f 2d6 a2d6 244 1444 844 4044 8044 100004865
+}
+
+further_events() {
+	further_core_events
 	ports 0x1f 12 0x{7,b}f{e,f}
 	ports 0x81f 8 0xff{e,f}
 	ports 0xd5f 6 0xf3{e,f}
 	printf ,power/energy-pkg/
+}
+
+# start_containers SECONDS: five cgroups, each with a task that wakes so often.
+start_containers() {
+	local box
+	# On 6.6, cgroup v2 refuses events until a controller has changed hands.
+	mount -t cgroup -o perf_event none /sys/fs/cgroup && umount /sys/fs/cgroup && sleep 1
+	mount -t cgroup2 none /sys/fs/cgroup
+	mkfifo /tmp/never
+	for box in /sys/fs/cgroup/box{1..5}; do
+		mkdir "$box"
+		(while :; do read -rt "$1" || true; done) <>/tmp/never &>/dev/null &
+		echo $! >"$box/cgroup.procs"
+	done
+}
+
+# perf needs a second command for the cgroups.
+time_the_service() {
+	local machine containers
+	start_containers 0.05
+	(($(zenpmu stat -I 100 -n 1 -f csv "${SERVICE[@]}" | grep -cE ',cgroup,.*,busy_cpus,[0-9]') == 5)) || return
+	machine=$(measure perf perf stat -a -e "$(default_events)$(further_events)" -I 100 --interval-count) &&
+		containers=$(measure perf perf stat -a -e "$DEFAULT_CORE_EVENTS$(further_core_events)" --for-each-cgroup box1,box2,box3,box4,box5 -I 100 --interval-count) &&
+		echo "perf $((${machine#* } + ${containers#* }))" &&
+		measure service zenpmu stat -I 100 --share 5 "${SERVICE[@]}" -f prometheus -n
 }
 
 # An interval costs the same however long it is, so a short one with the long ones' share stands in for them.
@@ -53,7 +85,8 @@ time_in_guest() {
 	done
 	measure sliced zenpmu stat -I 100 --share 5 -f prometheus -n &&
 		measure perf perf stat -a -e "$(default_events)$(further_events)" -I 100 --interval-count &&
-		measure all-sliced zenpmu stat -I 100 --share 5 --show all -f prometheus -n
+		measure all-sliced zenpmu stat -I 100 --share 5 --show all -f prometheus -n &&
+		time_the_service
 }
 
 # Each load lasts three whole intervals.
@@ -62,5 +95,7 @@ switch_in_guest() {
 	"${load[@]}" mark=1 &&
 		zenpmu stat -o /dev/null -I 2000 --share 100 "${load[@]}" mark=2 &&
 		zenpmu stat -o /dev/null -I 2000 "${load[@]}" mark=3 &&
-		zenpmu stat -o /dev/null -I 2000 --show all "${load[@]}" mark=4
+		zenpmu stat -o /dev/null -I 2000 --show all "${load[@]}" mark=4 &&
+		start_containers 0.5 &&
+		zenpmu stat -o /dev/null -I 2000 "${SERVICE[@]}" "${load[@]}" mark=5
 }

@@ -99,13 +99,22 @@ probe_monitor_top_cgroups() {
 
 # probe_monitor_neighbour FIGURES: what others can count while the monitor runs, after its first slice.
 probe_monitor_neighbour() {
-	zenpmu stat -f csv -o /tmp/monitor.csv -I 15000 --show "$1" &
+	local options=(--show "$1")
+	# As the service does, it also follows the cgroup in which perf runs.
+	if [[ $1 == all ]]; then
+		mount_cgroup2
+		mkdir -p /sys/fs/cgroup/perf
+		echo $BASHPID >/sys/fs/cgroup/perf/cgroup.procs
+		options+=(--top-cgroups 5)
+		while :; do sleep 0.05; done &
+	fi
+	zenpmu stat -f csv -o /tmp/monitor.csv -I 15000 "${options[@]}" &
 	sleep 1
 	perf stat -x, -M PipelineL1 ibs-workload spin 30000000 2>&1 >/dev/null |
 		awk -F, '/not counted/ { print } $NF ~ /^%/ { sub(/.* /, "", $NF); printf "%s %.0f\n", $NF, $(NF - 1) }'
 	counts '{ref-cycles,cpu/ref-cycles/}' ibs-workload spin 10000000
 	zenpmu-verify A1 A10 A11
-	kill $!
+	jobs -p | xargs kill
 	wait
 	cat /tmp/monitor.csv
 }

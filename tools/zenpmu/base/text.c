@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <locale.h>
 #include <search.h>
+#include <stdbool.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -32,6 +33,15 @@ const char *intern_and_free(char *text)
 	return result;
 }
 
+/* systemd writes a dash as \x2d, which stays, since no dash is escaped here. */
+static bool looks_escaped(const char *text)
+{
+	unsigned int byte;
+
+	return !strncmp(text, "\\x", 2) && strspn(text + 2, "0123456789abcdef") >= 2 &&
+	       sscanf(text + 2, "%2x", &byte) == 1 && (byte < ' ' || byte > '~' || byte == '\\');
+}
+
 static void escape(char *out, const char *text)
 {
 	static locale_t utf8;
@@ -44,7 +54,8 @@ static void escape(char *out, const char *text)
 		int size = mbrtowc(&character, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){ 0 });
 
 		/* Characters without a width include those that turn the direction of the text. */
-		if (size > 0 && iswprint(character) && wcwidth(character) > 0) {
+		if (size > 0 && iswprint(character) && wcwidth(character) > 0 &&
+		    !looks_escaped(text)) {
 			out = mempcpy(out, text, size);
 			text += size;
 		} else {

@@ -20,6 +20,7 @@
 #define EXIT_SIGNAL_BASE 128
 /* After a signal, how long a report may wait for its reader. */
 #define PATIENCE_S 2
+#define OUTLIVED_NS NS_PER_S
 
 static const char usage[] =
 	"Usage: zenpmu stat [OPTION...] [[--] COMMAND [ARGUMENT...]]\n"
@@ -47,7 +48,8 @@ struct run {
 };
 
 static pid_t child;
-static volatile sig_atomic_t last_signal;
+static volatile sig_atomic_t last_signal, stalled_status;
+static int64_t signalled_ns;
 
 static void parse_options(struct run *run, int argc, char **argv)
 {
@@ -98,6 +100,7 @@ static void parse_options(struct run *run, int argc, char **argv)
 static void take_signal(const siginfo_t *info)
 {
 	last_signal = info->si_signo;
+	signalled_ns = now_ns();
 	if (child && (info->si_signo != SIGINT || info->si_code != SI_KERNEL))
 		kill(child, info->si_signo);
 }
@@ -113,7 +116,7 @@ static void on_signal_while_writing(int number, siginfo_t *info, void *context)
 static void on_stalled_reader(int number)
 {
 	(void)number;
-	_exit(EXIT_SIGNAL_BASE + last_signal);
+	_exit(stalled_status ?: EXIT_SIGNAL_BASE + last_signal);
 }
 
 /* A signal that the caller ignores, as nohup does, stays ignored. */
@@ -221,6 +224,10 @@ static bool wait_until(struct run *run, int64_t deadline_ns)
 			child = 0;
 			run->status = WIFEXITED(status) ? WEXITSTATUS(status)
 							: EXIT_SIGNAL_BASE + WTERMSIG(status);
+			stalled_status = run->status;
+			/* A signal that the command has outlived is no reason to lose the report. */
+			if (now_ns() - signalled_ns > OUTLIVED_NS)
+				last_signal = 0;
 			return false;
 		}
 	}

@@ -4,12 +4,15 @@
 #include <fcntl.h>
 #include <mntent.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/array.h"
 #include "base/sysfs.h"
 #include "base/text.h"
 #include "cgroup-tree.h"
+
+#define LINKS_OF_A_LEAF 2
 
 static void read_mounts(struct cgroup_tree *tree, FILE *mounts)
 {
@@ -74,11 +77,13 @@ char *cgroup_named(const char *name)
 	return path;
 }
 
-char *cgroup_cpus(const char *path)
+/* A parent's list lacks the CPUs of a partition below it. */
+char *cgroup_cpus(const char *path, int fd)
 {
 	const struct cgroup_tree *tree = cgroup_tree();
+	struct stat status;
 
-	if (!tree->cpusets)
+	if (!tree->cpusets || fstat(fd, &status) || status.st_nlink != LINKS_OF_A_LEAF)
 		return NULL;
 	return sysfs_read("%s%s/%s", tree->cpusets, path,
 			  tree->is_v1 ? "cpuset.effective_cpus" : "cpuset.cpus.effective");
@@ -96,31 +101,29 @@ static uint64_t cpu_time_of(const char *path)
 	return used;
 }
 
-static void add_leaves(struct cgroup_usage **leaves, int *count, const char *path, uint64_t inode)
+static void add_children(struct cgroup_usage **usages, int *count, const char *path, uint64_t inode)
 {
 	char *directory = formatted("%s%s/", cgroup_tree()->events, path);
 	struct dirent **children = NULL;
 	int child_count = scandir(directory, &children, is_subdirectory, NULL);
 
-	if (!child_count && *path)
-		*append(*leaves, *count) =
-			(struct cgroup_usage){ inode, cpu_time_of(path), need(strdup(path)) };
 	for (int i = 0; i < child_count; i++) {
 		char *child = formatted("%s/%s", path, children[i]->d_name);
 
-		add_leaves(leaves, count, child, children[i]->d_ino);
-		free(child);
+		*append(*usages, *count) = (struct cgroup_usage){ children[i]->d_ino, inode,
+								  cpu_time_of(child), child };
+		add_children(usages, count, child, children[i]->d_ino);
 		free(children[i]);
 	}
 	free(children);
 	free(directory);
 }
 
-struct cgroup_usage *cgroup_leaves(int *count)
+struct cgroup_usage *cgroup_usages(int *count)
 {
-	struct cgroup_usage *leaves = NULL;
+	struct cgroup_usage *usages = NULL;
 
 	*count = 0;
-	add_leaves(&leaves, count, "", 0);
-	return leaves;
+	add_children(&usages, count, "", 0);
+	return usages;
 }

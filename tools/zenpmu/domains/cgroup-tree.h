@@ -13,7 +13,7 @@ struct cgroup_tree {
 };
 
 struct cgroup_usage {
-	uint64_t inode, used;
+	uint64_t inode, parent_inode, used;
 	char *path;
 };
 
@@ -24,8 +24,8 @@ char *cgroup_named(const char *name);
 /* A descriptor, or -1. */
 int cgroup_open(const char *path);
 /* The list of CPUs that it may use, to be freed, or NULL for all. */
-char *cgroup_cpus(const char *path);
-/* The CPU time of each cgroup that has none below it. The array and its paths are to be freed. */
-struct cgroup_usage *cgroup_leaves(int *count);
+char *cgroup_cpus(const char *path, int fd);
+/* The CPU time of each cgroup below the top. The array and its paths are to be freed. */
+struct cgroup_usage *cgroup_usages(int *count);
 
 #endif

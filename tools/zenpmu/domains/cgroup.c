@@ -93,41 +93,61 @@ static void want(struct monitor *monitor, const char *path)
 	add_cgroup(monitor, path, fd, status.st_ino);
 }
 
-/* Turns each leaf's CPU time into that since the last look. */
-static void subtract_last_look(struct monitor *monitor, struct cgroup_usage *leaves, int count)
+/* Turns each CPU time into that since the last look. It sorts the cgroups by inode. */
+static void subtract_last_look(struct monitor *monitor, struct cgroup_usage *cgroups, int count)
 {
 	struct usages *last = monitor->states[CGROUP];
 	struct usages *now = new_array(1, sizeof(*now) + count * sizeof(*now->of));
 
-	sort_array(leaves, count, by_inode);
+	sort_array(cgroups, count, by_inode);
 	for (; now->count < count; now->count++) {
-		struct cgroup_usage *leaf = &leaves[now->count];
+		struct cgroup_usage *usage = &cgroups[now->count];
 		size_t known =
-			last ? count_up_to(last->of, last->count, sizeof(*last->of), leaf->inode)
+			last ? count_up_to(last->of, last->count, sizeof(*last->of), usage->inode)
 			     : 0;
 
-		now->of[now->count].inode = leaf->inode;
-		now->of[now->count].used = leaf->used;
-		if (known && last->of[known - 1].inode == leaf->inode)
-			leaf->used -= MIN(leaf->used, last->of[known - 1].used);
+		now->of[now->count].inode = usage->inode;
+		now->of[now->count].used = usage->used;
+		if (known && last->of[known - 1].inode == usage->inode)
+			usage->used -= MIN(usage->used, last->of[known - 1].used);
 	}
 	free(last);
 	monitor->states[CGROUP] = now;
 }
 
+/* A parent's time includes its children's, so it competes only if most of that is its own. */
+static void drop_mere_parents(struct cgroup_usage *cgroups, int count)
+{
+	uint64_t *below = new_array(count, sizeof(*below));
+
+	for (int i = 0; i < count; i++) {
+		struct cgroup_usage key = { .inode = cgroups[i].parent_inode };
+		struct cgroup_usage *parent = bsearch(&key, cgroups, count, sizeof(key), by_inode);
+
+		if (parent)
+			below[parent - cgroups] += cgroups[i].used;
+	}
+	for (int i = 0; i < count; i++) {
+		if (2 * below[i] > cgroups[i].used)
+			cgroups[i].used = 0;
+	}
+	free(below);
+}
+
 static void want_busiest(struct monitor *monitor, int wanted)
 {
 	int count;
-	struct cgroup_usage *leaves = cgroup_leaves(&count);
+	struct cgroup_usage *cgroups = cgroup_usages(&count);
 
-	subtract_last_look(monitor, leaves, count);
-	sort_array(leaves, count, busiest_first);
+	subtract_last_look(monitor, cgroups, count);
+	drop_mere_parents(cgroups, count);
+	sort_array(cgroups, count, busiest_first);
 	for (int i = 0; i < count; i++) {
-		if (i < wanted && leaves[i].used)
-			want(monitor, leaves[i].path);
-		free(leaves[i].path);
+		if (i < wanted && cgroups[i].used)
+			want(monitor, cgroups[i].path);
+		free(cgroups[i].path);
 	}
-	free(leaves);
+	free(cgroups);
 }
 
 static void choose_busiest(struct monitor *monitor)
@@ -147,7 +167,7 @@ static void choose_busiest(struct monitor *monitor)
 static void add_sites(const struct monitor *monitor, struct unit *unit)
 {
 	struct cgroup *cgroup = unit->state;
-	char *cpus = cgroup_cpus(cgroup->path);
+	char *cpus = cgroup_cpus(cgroup->path, cgroup->fd);
 
 	for (int cpu = 0; cpu < monitor->topology.cpu_count; cpu++) {
 		if (!cgroup->has_site[cpu] && monitor->topology.cpus[cpu].online &&
@@ -169,7 +189,8 @@ static void follow(struct monitor *monitor)
 
 		if (unit->missing)
 			continue;
-		add_sites(monitor, unit);
+		if (unit->site_count < monitor->topology.cpu_count)
+			add_sites(monitor, unit);
 		if (events + events_of(monitor, CGROUP, unit) > MAX_EVENTS) {
 			remove_sites(monitor, unit);
 			unit->missing = TOO_MANY;

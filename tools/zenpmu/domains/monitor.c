@@ -84,9 +84,8 @@ static void raise_fd_limit(struct monitor *monitor)
 }
 
 /* The kernel moves uncore events to another CPU, but their times do not survive the move. */
-static void read_group(struct monitor *monitor, struct group *group, int set)
+static void read_group(struct monitor *monitor, struct group *group)
 {
-	(void)set;
 	if (group->count && group->target.cpu >= 0 &&
 	    !monitor->topology.cpus[group->target.cpu].online)
 		group_close(group, OFFLINE);
@@ -96,23 +95,26 @@ static void read_group(struct monitor *monitor, struct group *group, int set)
 static void poll_groups(struct monitor *monitor)
 {
 	monitor->polled_ns = now_ns();
+	monitor->polls++;
 	topology_update_cpus(&monitor->topology);
-	for_all_groups(monitor, read_group);
+	for_groups(monitor, 0, 1, read_group);
 	if (monitor->no_uncore == NO_MODULE)
 		encode_sets(monitor);
 	tell_domains(monitor, false);
 	open_sites(monitor);
 }
 
-static void end_turn(struct monitor *monitor, struct group *group, int set)
+static void end_turn(struct monitor *monitor, struct group *group)
 {
-	if (group->holding == SLICED && set % monitor->slice.turns != monitor->slice.turn)
+	(void)monitor;
+	if (group->holding == SLICED)
 		group_switch(group, false);
 }
 
-static void start_turn(struct monitor *monitor, struct group *group, int set)
+static void start_turn(struct monitor *monitor, struct group *group)
 {
-	if (group->holding == SLICED && set % monitor->slice.turns == monitor->slice.turn)
+	(void)monitor;
+	if (group->holding == SLICED)
 		group_switch(group, true);
 }
 
@@ -121,19 +123,20 @@ static void go_to_turn(struct monitor *monitor, int turn)
 	struct slice *slice = &monitor->slice;
 	int64_t now = now_ns();
 
-	if (slice->turn >= 0)
+	if (slice->turn >= 0) {
 		slice->took_ns[slice->turn] = now - slice->turn_started_ns;
+		for_groups(monitor, slice->turn, slice->turns, end_turn);
+	}
 	slice->turn = turn;
-	for_all_groups(monitor, end_turn);
 	slice->turn_started_ns = now_ns();
-	for_all_groups(monitor, start_turn);
+	if (turn < slice->turns)
+		for_groups(monitor, turn, slice->turns, start_turn);
 	slice->next_turn_ns = turn < slice->turns ? slice->turn_started_ns + slice->turn_ns : NEVER;
 }
 
-static void clear_group(struct monitor *monitor, struct group *group, int set)
+static void clear_group(struct monitor *monitor, struct group *group)
 {
 	(void)monitor;
-	(void)set;
 	group_start_period(group);
 }
 
@@ -143,7 +146,7 @@ static void begin_period(struct monitor *monitor, int64_t period_ns, double plac
 	int64_t slice_ns = period_ns / 100 * monitor->wishes.share_percent;
 	struct slice *slice = &monitor->slice;
 
-	for_all_groups(monitor, clear_group);
+	for_groups(monitor, 0, 1, clear_group);
 	monitor->period_started_ns = monitor->polled_ns;
 	memset(slice->took_ns, 0, slice->turns * sizeof(*slice->took_ns));
 	slice->turn = -1;

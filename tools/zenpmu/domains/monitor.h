@@ -39,7 +39,7 @@ struct monitor {
 	/* As it was before the monitor raised it. */
 	struct rlimit fd_limit;
 	struct slice slice;
-	int64_t started_ns, period_started_ns, polled_ns;
+	int64_t started_ns, period_started_ns, polled_ns, polls;
 };
 
 /* Starts the first period, which is to last @period_ns. */

@@ -84,33 +84,41 @@ static void add_totals(const struct report *report)
 	}
 }
 
-static struct value value_of(const struct item *item, const struct row *row)
+static bool stays_at_zero(const struct formula *witness, const struct row *row)
 {
-	struct value witness;
+	struct value value;
 
-	if (item->missing)
-		return (struct value){ .missing = item->missing };
-	if (item->witness.count && !row->has_slept) {
-		witness = formula_evaluate(&item->witness, row->tallies, row->gauges, ALL_PORTS);
-		if (!witness.missing && !witness.number)
-			return (struct value){ .missing = NOT_COUNTING };
-	}
-	return formula_evaluate(&item->formula, row->tallies, row->gauges, row->port);
+	if (!witness->count || row->has_slept)
+		return false;
+	value = formula_evaluate(witness, row->tallies, row->gauges, ALL_PORTS);
+	return !value.missing && !value.number;
 }
 
 static void evaluate_row(const struct report *report, enum domain domain, struct row *row,
 			 const struct unit *unit)
 {
+	const char *last_witness = NULL;
+	bool is_stuck = false;
+
 	for (int i = 0; i < report->plan->item_count; i++) {
 		const struct item *item = &report->plan->items[i];
+		enum reason missing = unit->missing ?: item->missing;
 
 		if (!(item->domains & BIT(domain)))
 			continue;
 		/* Only some of perf's metrics are plain counts. The others are exact for one second. */
 		row->gauges[GAUGE_DURATION_S].number =
 			item->figure.page == PAGE_METRICS ? report->period_s : 1;
-		row->values[i] = unit->missing ? (struct value){ .missing = unit->missing }
-					       : value_of(item, row);
+		/* Neighbours mostly share their witness. */
+		if (!missing && item->figure.witness != last_witness) {
+			last_witness = item->figure.witness;
+			is_stuck = stays_at_zero(&item->witness, row);
+		}
+		if (missing || is_stuck)
+			row->values[i] = (struct value){ .missing = missing ?: NOT_COUNTING };
+		else
+			row->values[i] = formula_evaluate(&item->formula, row->tallies, row->gauges,
+							  row->port);
 	}
 }
 

@@ -6,6 +6,9 @@
 #include "base/util.h"
 #include "sites.h"
 
+/* For refusals that seldom pass. */
+#define POLLS_BETWEEN_RETRIES 10
+
 static bool is_taken(const struct unit *unit, const struct site *site, int cpu)
 {
 	for (const struct site *other = unit->sites; other < unit->sites + unit->site_count;
@@ -74,10 +77,14 @@ static void open_group(struct monitor *monitor, enum domain domain, struct unit 
 		   monitor->spare_fds && site->pmu == PMU_CORE);
 }
 
-static bool worth_opening(const struct group *group)
+static bool worth_opening(const struct monitor *monitor, const struct group *group)
 {
-	return !group->count && (!group->missing || group->missing == OFFLINE ||
-				 group->missing == NO_MODULE || group->missing == NOT_RUNNING);
+	if (group->count)
+		return false;
+	if (group->missing == NO_DESCRIPTORS || group->missing == REFUSED)
+		return monitor->polls % POLLS_BETWEEN_RETRIES == 0;
+	return !group->missing || group->missing == OFFLINE || group->missing == NO_MODULE ||
+	       group->missing == NOT_RUNNING;
 }
 
 static void open_unit(struct monitor *monitor, enum domain domain, struct unit *unit, bool core)
@@ -88,7 +95,7 @@ static void open_unit(struct monitor *monitor, enum domain domain, struct unit *
 		if ((site->pmu == PMU_CORE) != core)
 			continue;
 		for (int i = 0; i < sets_on(plan, site->pmu); i++) {
-			if (worth_opening(&site->groups[i]) &&
+			if (worth_opening(monitor, &site->groups[i]) &&
 			    counts_set(domain, &plan->sets[plan->first_set[site->pmu] + i]))
 				open_group(monitor, domain, unit, site, i);
 		}
@@ -108,8 +115,8 @@ void open_sites(struct monitor *monitor)
 	}
 }
 
-void for_all_groups(struct monitor *monitor,
-		    void (*visit)(struct monitor *, struct group *, int set))
+void for_groups(struct monitor *monitor, int first_set, int step,
+		void (*visit)(struct monitor *, struct group *))
 {
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (int i = 0; i < monitor->unit_counts[domain]; i++) {
@@ -117,8 +124,10 @@ void for_all_groups(struct monitor *monitor,
 
 			for (struct site *site = unit->sites; site < unit->sites + unit->site_count;
 			     site++) {
-				for (int set = 0; set < sets_on(&monitor->plan, site->pmu); set++)
-					visit(monitor, &site->groups[set], set);
+				int sets = sets_on(&monitor->plan, site->pmu);
+
+				for (int set = first_set; set < sets; set += step)
+					visit(monitor, &site->groups[set]);
 			}
 		}
 	}
@@ -126,14 +135,12 @@ void for_all_groups(struct monitor *monitor,
 
 int events_of(const struct monitor *monitor, enum domain domain, const struct unit *unit)
 {
-	int count = 0;
+	int per_site[PMUS] = {}, count = 0;
 
-	for (int i = 0; i < unit->site_count; i++) {
-		for (const struct set *set = monitor->plan.sets;
-		     set < monitor->plan.sets + monitor->plan.set_count; set++)
-			count += set->pmu == unit->sites[i].pmu && counts_set(domain, set)
-					 ? set->count
-					 : 0;
-	}
+	for (const struct set *set = monitor->plan.sets;
+	     set < monitor->plan.sets + monitor->plan.set_count; set++)
+		per_site[set->pmu] += counts_set(domain, set) ? set->count : 0;
+	for (int i = 0; i < unit->site_count; i++)
+		count += per_site[unit->sites[i].pmu];
 	return count;
 }

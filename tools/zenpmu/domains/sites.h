@@ -11,9 +11,9 @@ static inline bool counts_set(enum domain domain, const struct set *set)
 
 /* Opens every group that is wanted and may work now. */
 void open_sites(struct monitor *monitor);
-/* @set is the number of the group's set among those of its PMU. */
-void for_all_groups(struct monitor *monitor,
-		    void (*visit)(struct monitor *, struct group *, int set));
+/* At each site, visits the group of @first_set and of every @step-th set after it. */
+void for_groups(struct monitor *monitor, int first_set, int step,
+		void (*visit)(struct monitor *, struct group *));
 /* How many events the sites of @unit have when all are open. */
 int events_of(const struct monitor *monitor, enum domain domain, const struct unit *unit);
 

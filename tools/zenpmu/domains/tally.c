@@ -75,7 +75,7 @@ static struct tally tally_of_tasks(const struct monitor *monitor, const struct u
 		tally.scaled |= group->interrupted;
 		enabled_ns += group->gained.enabled_ns;
 		running_ns += group->gained.running_ns;
-		for (int i = 0; i < GROUP_MAX; i++)
+		for (int i = 0; group->gained.running_ns && i < GROUP_MAX; i++)
 			tally.per_s[i] += group->gained.values[i];
 	}
 	if (wall_ns <= 0)

@@ -19,9 +19,6 @@ const struct page pages[PAGES] = {
 	[PAGE_METRICS] = { "", CORE_TABLES | BIT(UMC) | BIT(SOCKET), false },
 };
 
-#define L3_ACCESSES "l3_lookup_state.all_coherent_accesses_to_l3"
-#define LOCAL_READS                                                                                \
-	"either(local_socket_read_data_beats_dram_#, local_processor_read_data_beats_cs#)"
 #define MILLIONS(count) "(" count ") / 1e6 / duration_time"
 /* A cache line and a beat of the fabric both have 64 bytes. */
 #define MEGABYTES(lines) MILLIONS("64 * (" lines ")")
@@ -32,8 +29,8 @@ const struct page pages[PAGES] = {
 /* clang-format off */
 #define SLOTS(level, name, heading, unit, help, share, its_locator) {				\
 	name "_percent", heading, unit, "Share of dispatch slots " help, name "_ratio", "e-2",	\
-	NULL, 1, "100 * (" share ")", "ls_not_halted_cyc", OF_CORES, PAGE_LEVEL_##level,	\
-	.locator = its_locator }
+	NULL, 1, "100 * (" share ")", "ls_not_halted_cyc * de_src_op_disp.all", OF_CORES,	\
+	PAGE_LEVEL_##level, .locator = its_locator }
 
 /* As fractions, the parts need fewer counters, and add up to the whole although they take turns. */
 #define PART(whole, common, names) whole " * cancel(" common ", either(" names ") / " whole ")"
@@ -51,7 +48,7 @@ const struct page pages[PAGES] = {
 	"estimated_read_mb_per_s", "Est. rd", "MB/s", "Estimate of memory reads, from " source,	\
 	"estimated_read_bytes_per_second", "e6", "estimated_read_bytes_total", 0,		\
 	MEGABYTES("dram_fills"), "ex_ret_ops", OF_CORES, PAGE_FILLS, BIT(PAGE_LOAD),		\
-	.is_estimate = true, __VA_ARGS__ }
+	.spare_witness = "fills", .is_estimate = true, __VA_ARGS__ }
 
 #define TRAFFIC(name, heading, unit, help, formula, witness, domains, its_page) {		\
 	name "_mb_per_s", heading, unit, help, name "_bytes_per_second", "e6",			\

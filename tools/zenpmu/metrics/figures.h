@@ -43,6 +43,10 @@ struct page {
 	bool lacks_total;
 };
 
+#define L3_ACCESSES "l3_lookup_state.all_coherent_accesses_to_l3"
+#define LOCAL_READS                                                                                \
+	"either(local_socket_read_data_beats_dram_#, local_processor_read_data_beats_cs#)"
+
 struct figure {
 	const char *key, *heading, *unit, *help;
 	/* Prometheus wants base units. A rate also has a counter there. */
@@ -62,6 +66,8 @@ struct figure {
 	bool is_estimate;
 	/* It may be the bottleneck, and this command then finds where. */
 	const char *locator;
+	/* It takes the place of @witness if it needs no further group. */
+	const char *spare_witness;
 };
 
 extern const struct page pages[PAGES];

@@ -135,6 +135,30 @@ static void place_items(struct plan *plan, enum pmu pmu, bool steady)
 	}
 }
 
+static bool has_room_for(const struct plan *plan, const struct formula *formula, enum pmu pmu,
+			 unsigned int domains)
+{
+	for (int i = plan->first_set[pmu]; i < plan->set_count; i++) {
+		struct set grown = plan->sets[i];
+
+		if (add_events(&grown, formula) && !(domains & TASKS & ~grown.domains))
+			return true;
+	}
+	return false;
+}
+
+static void place_witness(struct plan *plan, struct item *item, enum pmu pmu)
+{
+	struct formula spare = item->spare_witness;
+
+	if (size_of(plan, &spare, pmu) && has_room_for(plan, &spare, pmu, item->domains)) {
+		item->spare_witness = item->witness;
+		item->witness = spare;
+		item->figure.witness = item->figure.spare_witness;
+	}
+	place(plan, item, &item->witness, pmu);
+}
+
 /* The leader is the first figure's event. It must take a counter, or the group is a software one. */
 static void order_set(const struct plan *plan, struct set *set)
 {
@@ -184,7 +208,7 @@ void pack_events(struct plan *plan)
 		place_items(plan, pmu, true);
 		place_items(plan, pmu, false);
 		for (int i = 0; i < plan->item_count; i++)
-			place(plan, &plan->items[i], &plan->items[i].witness, pmu);
+			place_witness(plan, &plan->items[i], pmu);
 		for (int i = plan->first_set[pmu]; i < plan->set_count; i++)
 			order_set(plan, &plan->sets[i]);
 		for (int i = 0; i < plan->item_count; i++) {

@@ -15,6 +15,13 @@ static const unsigned int domains_of_pmu[PMUS] = {
 	[PMU_DF] = TOTALS,     [PMU_POWER] = TOTALS,
 };
 
+static const char *const witness_of_pmu[PMUS] = {
+	[PMU_CORE] = "ls_not_halted_cyc",
+	[PMU_L3] = L3_ACCESSES,
+	[PMU_UMC] = "umc_mem_clk",
+	[PMU_DF] = LOCAL_READS,
+};
+
 unsigned int wished_scopes(const struct wishes *wishes)
 {
 	return (wishes->cpus ? BIT(CPU) | BIT(CPUS) : 0) | (wishes->pid_count ? BIT(PROCESS) : 0) |
@@ -46,6 +53,7 @@ static void free_item(struct item *item)
 {
 	free(item->formula.steps);
 	free(item->witness.steps);
+	free(item->spare_witness.steps);
 }
 
 static void add_item(struct plan *plan, const struct figure *figure, const struct wishes *wishes,
@@ -66,6 +74,8 @@ static void add_item(struct plan *plan, const struct figure *figure, const struc
 								: NO_SUCH_EVENT;
 	else if (figure->witness)
 		item.witness = formula_compile(figure->witness, generation);
+	if (item.formula.count && figure->spare_witness)
+		item.spare_witness = formula_compile(figure->spare_witness, generation);
 	/* A chosen scope takes the place of the machine, whose groups would crowd it out. */
 	if ((wishes->cpus || wishes->pid_count || wishes->cgroup_count) &&
 	    (figure->domains & SCOPES || uses_core(&item.formula)))
@@ -100,11 +110,13 @@ static void add_metric(struct plan *plan, const struct definition *metric,
 	}
 	formula = formula_compile(figure.formula, generation);
 	for (int i = 0; i < formula.count; i++) {
-		if (formula.steps[i].event)
-			figure.domains &= domains_of_pmu[formula.steps[i].event->pmu];
+		const struct event *event = formula.steps[i].event;
+
+		if (event) {
+			figure.domains &= domains_of_pmu[event->pmu];
+			figure.spare_witness = witness_of_pmu[event->pmu];
+		}
 	}
-	if (uses_core(&formula))
-		figure.witness = "ls_not_halted_cyc";
 	free(formula.steps);
 	add_item(plan, &figure, wishes, generation);
 }

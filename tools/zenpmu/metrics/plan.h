@@ -25,7 +25,7 @@ struct item {
 	struct figure figure;
 	/* Of the figure's domains, those that have rows. */
 	unsigned int domains;
-	struct formula formula, witness;
+	struct formula formula, witness, spare_witness;
 	/* Why it has no value anywhere, if it has none. */
 	enum reason missing;
 };

@@ -1,6 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each domain has names of its own, so that sum() never meets a total and its parts. */
+#include <stdlib.h>
+
+#include "base/util.h"
 #include "formats.h"
+
+/* Those of one row. Its flags take only the first @identity bytes. */
+struct labels {
+	struct buffer text;
+	size_t identity;
+};
 
 static void put_label(struct buffer *out, const char *start, int number)
 {
@@ -9,8 +18,11 @@ static void put_label(struct buffer *out, const char *start, int number)
 	put(out, "\"");
 }
 
-static void put_identity(struct buffer *out, enum domain domain, const struct row *row)
+static struct labels labels_of(enum domain domain, const struct row *row)
 {
+	struct labels labels = {};
+	struct buffer *out = &labels.text;
+
 	put(out, domain_types[domain]->name);
 	if (row->name) {
 		put(out, "=");
@@ -18,21 +30,19 @@ static void put_identity(struct buffer *out, enum domain domain, const struct ro
 	} else {
 		put_label(out, "=\"", row->id);
 	}
-}
-
-static void put_labels(struct buffer *out, enum domain domain, const struct row *row)
-{
-	put(out, "{");
-	put_identity(out, domain, row);
+	labels.identity = out->length;
 	if (domain != SOCKET && row->socket != NOWHERE)
 		put_label(out, ",socket=\"", row->socket);
+	/* Each socket numbers its links from 0. */
+	if (domain == LINK)
+		labels.identity = out->length;
 	if (row->node != NOWHERE)
 		put_label(out, ",node=\"", row->node);
-	put(out, "}");
+	return labels;
 }
 
 static void put_family(struct buffer *out, const struct report *report, enum domain domain,
-		       int item, bool counter)
+		       const struct labels *labels, int item, bool counter)
 {
 	const struct figure *figure = &report->plan->items[item].figure;
 	size_t start, end;
@@ -51,32 +61,33 @@ static void put_family(struct buffer *out, const struct report *report, enum dom
 		if (row->values[item].missing)
 			continue;
 		put_again(out, start, end);
-		if (domain != MACHINE)
-			put_labels(out, domain, row);
+		if (domain != MACHINE) {
+			put(out, "{");
+			put_bytes(out, labels[i].text.text, labels[i].text.length);
+			put(out, "}");
+		}
 		put(out, " ");
 		put_number(out, counter ? row->sums[item] : row->values[item].number, DECIMALS);
 		put(out, figure->base_exponent, "\n");
 	}
 }
 
-static void put_flag(struct buffer *out, enum domain domain, const struct row *row,
+static void put_flag(struct buffer *out, enum domain domain, const struct labels *labels,
 		     const struct figure *figure, enum reason missing)
 {
 	put(out, missing ? "zenpmu_missing" : "zenpmu_scaled", "{metric=\"zenpmu_",
 	    domain_types[domain]->name, "_", figure->base_name, "\"");
 	if (domain != MACHINE) {
 		put(out, ",");
-		put_identity(out, domain, row);
+		put_bytes(out, labels->text.text, labels->identity);
 	}
-	/* Each socket numbers its links from 0. */
-	if (domain == LINK)
-		put_label(out, ",socket=\"", row->socket);
 	if (missing)
 		put(out, ",reason=\"", reasons[missing].word, "\"");
 	put(out, "} 1\n");
 }
 
-static void put_flags(struct buffer *out, const struct report *report, bool missing)
+static void put_flags(struct buffer *out, const struct report *report, struct labels *const *labels,
+		      bool missing)
 {
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (int i = 0; i < report->counts[domain]; i++) {
@@ -84,7 +95,7 @@ static void put_flags(struct buffer *out, const struct report *report, bool miss
 
 			for (int item = 0; item < report->plan->item_count; item++) {
 				if (missing ? row->values[item].missing : row->values[item].scaled)
-					put_flag(out, domain, row,
+					put_flag(out, domain, &labels[domain][i],
 						 &report->plan->items[item].figure,
 						 row->values[item].missing);
 			}
@@ -95,7 +106,7 @@ static void put_flags(struct buffer *out, const struct report *report, bool miss
 #define GAUGE(name, help) "# HELP zenpmu_" name " " help ".\n# TYPE zenpmu_" name " gauge\n"
 #define LONE_GAUGE(name, help) GAUGE(name, help) "zenpmu_" name " "
 
-void put_prometheus(struct buffer *out, const struct report *report)
+static void put_page(struct buffer *out, const struct report *report, struct labels *const *labels)
 {
 	put(out, LONE_GAUGE("format_version", "Version of these names and labels"),
 	    FORMAT_VERSION "\n");
@@ -110,13 +121,30 @@ void put_prometheus(struct buffer *out, const struct report *report)
 
 			if (!(item->domains & BIT(domain)))
 				continue;
-			put_family(out, report, domain, i, false);
+			put_family(out, report, domain, labels[domain], i, false);
 			if (item->figure.counter_name && report->rows[domain]->sums)
-				put_family(out, report, domain, i, true);
+				put_family(out, report, domain, labels[domain], i, true);
 		}
 	}
 	put(out, GAUGE("missing", "A sample that is left out, and the reason"));
-	put_flags(out, report, true);
+	put_flags(out, report, labels, true);
 	put(out, GAUGE("scaled", "A sample that was counted for a part of the period"));
-	put_flags(out, report, false);
+	put_flags(out, report, labels, false);
+}
+
+void put_prometheus(struct buffer *out, const struct report *report)
+{
+	struct labels *labels[DOMAINS];
+
+	for (enum domain domain = 0; domain < DOMAINS; domain++) {
+		labels[domain] = new_array(report->counts[domain], sizeof(struct labels));
+		for (int i = 0; i < report->counts[domain]; i++)
+			labels[domain][i] = labels_of(domain, &report->rows[domain][i]);
+	}
+	put_page(out, report, labels);
+	for (enum domain domain = 0; domain < DOMAINS; domain++) {
+		for (int i = 0; i < report->counts[domain]; i++)
+			free(labels[domain][i].text.text);
+		free(labels[domain]);
+	}
 }
