@@ -9,7 +9,7 @@ load ../lib/trees
 load ../lib/mutants
 
 setup_file() {
-	prepare_probes
+	prepare_scenarios
 }
 
 debug_boot() {
@@ -31,8 +31,8 @@ debug_boot() {
 
 @test "the uncore driver survives hotplug and reload, and leaks nothing" {
 	debug_boot 'hotplug_rounds:5 reload_rounds:5 kmemleak' NODES=2 CORES=2
-	for probe in hotplug_rounds reload_rounds; do
-		result debug $probe:5
+	for scenario in hotplug_rounds reload_rounds; do
+		result debug $scenario:5
 		[[ $(value rounds) == 5 ]]
 	done
 	result debug kmemleak

@@ -7,7 +7,7 @@ load ../lib/guest
 load ../lib/kmod
 
 setup() {
-	prepare_probes
+	prepare_scenarios
 }
 
 @test "Debian's binary 6.1 gains ref-cycles and UMCs, beside its built-in driver" {
@@ -26,8 +26,8 @@ setup() {
 	prepare_module CONFIG=guest-debug
 	boot_stock debug 'load_module rates hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak checkers' \
 		CONFIG=guest-debug TIMEOUT=3000 NODES=2 CORES=2 ICOUNT_SHIFT=2
-	for probe in hotplug_rounds reload_rounds racing_module; do
-		result debug $probe:5
+	for scenario in hotplug_rounds reload_rounds racing_module; do
+		result debug $scenario:5
 		[[ $(value rounds) == 5 ]]
 	done
 	result debug kmemleak

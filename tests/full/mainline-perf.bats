@@ -8,18 +8,18 @@ load ../lib/guest
 load ../lib/ibs
 
 setup_file() {
-	local mainline zen probes=(perf_version ref_cycles uncore_counts)
+	local mainline zen scenarios=(perf_version ref_cycles uncore_counts)
 	[[ $TEST_VERSION == 6.1.* ]] ||
-		probes+=(test_via_core test_swfilt recorded_{ops,fetches,cycles})
+		scenarios+=(test_via_core test_swfilt recorded_{ops,fetches,cycles})
 	mainline=$("$PROJECT/tests/lib/fetch-mainline-perf")
 	tar -cf "$BATS_FILE_TMPDIR/mainline.tar" -C "$mainline" .
 	for zen in zen4 zen6; do
-		FILES=$BATS_FILE_TMPDIR/mainline.tar boot $zen "steady_rate unpack_mainline ${probes[*]/#/mainline:}" \
+		FILES=$BATS_FILE_TMPDIR/mainline.tar boot $zen "steady_rate unpack_mainline ${scenarios[*]/#/mainline:}" \
 			CPU=$zen NODE_MIB=1536
 	done
 }
 
-# passes MACHINE PROBE TITLE: perf exits with 0 whatever the verdict.
+# passes MACHINE SCENARIO TITLE: perf exits with 0 whatever the verdict.
 passes() {
 	result "$1" "mainline:$2"
 	says ": $3 +: Ok$"
@@ -42,8 +42,8 @@ passes() {
 @test "mainline's perf records as many ops, fetches and precise cycles as the load has periods" {
 	needs_ibs_driver
 	for zen in zen4 zen6; do
-		for probe in recorded_{ops,fetches,cycles}; do
-			result $zen "mainline:$probe"
+		for scenario in recorded_{ops,fetches,cycles}; do
+			result $zen "mainline:$scenario"
 			near "$output" 200 5
 		done
 	done

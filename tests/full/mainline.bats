@@ -35,7 +35,7 @@ pmus_of() {
 	! has_our_ibs "$1" || echo ibs_op ibs_fetch
 }
 
-# requests MACHINE PMU [STEPS]: the probe's name. Precise events would test the tree's IBS driver.
+# requests MACHINE PMU [STEPS]: the scenario's name. Precise events would test the tree's IBS driver.
 requests() {
 	echo "random:$2:steps=${3:-$REQUESTS}:precise=$(has_our_ibs "$1" && echo 1 || echo 0)"
 }
@@ -43,7 +43,7 @@ requests() {
 setup_file() {
 	local image zen pmu compared machine own
 	image=IMAGE=$("$PROJECT/tests/lib/fetch-mainline")/vmlinuz
-	prepare_probes
+	prepare_scenarios
 	FILES+=:$(dirname "${image#*=}")/msr.ko
 	for zen in zen{1..6}; do
 		read -ra machine <<<"CPU=$zen NODE_MIB=384 TIMEOUT=1800 APPEND=$NO_WATCHDOG $(shape "$zen")"
@@ -66,7 +66,7 @@ setup_file() {
 	boot stock-zen5 "$compared" CPU=zen5 "${machine[@]}" APPEND="$NO_WATCHDOG zenpmu=off amd_uncore.zen=0"
 }
 
-# output_of BOOT PROBE, if the probe succeeded.
+# output_of BOOT SCENARIO, if the scenario succeeded.
 output_of() {
 	result "$1" "$2" >/dev/null && ((status == 0)) && echo "$output"
 }
@@ -87,11 +87,11 @@ same_sysfs() {
 
 # outcomes KERNEL MACHINE PMU [STEPS]: lines of "request|mainline's outcome|that kernel's".
 outcomes() {
-	local probe words steps=${4:-$REQUESTS}
-	probe=$(requests "$2" "$3" "$steps")
-	IFS=: read -ra words <<<"$probe"
+	local scenario words steps=${4:-$REQUESTS}
+	scenario=$(requests "$2" "$3" "$steps")
+	IFS=: read -ra words <<<"$scenario"
 	paste -d'|' <("$BATS_FILE_TMPDIR/ibs-probe" "${words[@]}" describe=1) \
-		<(output_of "mainline-$2" "$(requests "$2" "$3")" | sed -n "1,${steps}p") <(output_of "$1-$2" "$probe")
+		<(output_of "mainline-$2" "$(requests "$2" "$3")" | sed -n "1,${steps}p") <(output_of "$1-$2" "$scenario")
 }
 
 # Filters outcomes. One difference is allowed, as the manual says: mainline's perf core refuses an

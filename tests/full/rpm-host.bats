@@ -37,7 +37,7 @@ setup_file() {
 	says "Linux $NEW is the default"
 }
 
-# This kernel has no other cgroup controller, so the cgroups get their perf state as in mount_cgroup2 of the probes.
+# This kernel has no other cgroup controller, so the cgroups get their perf state as in mount_cgroup2 of the scenarios.
 @test "the service counts under systemd, as an ordinary user and on loopback, once it is started" {
 	cp --sparse=always "$DISK" "$DISK.serves"
 	DISK=$DISK.serves run -0 on_host 'systemctl is-enabled zenpmu || true

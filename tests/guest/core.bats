@@ -121,9 +121,9 @@ holds() {
 }
 
 @test "a run leaves no file, process or lowered sample rate, nor does one that is interrupted" {
-	for probe in report interrupted; do
-		[[ $probe == report || $TEST_VERSION != 6.1.* ]] || continue
-		result zen5 $probe
+	for scenario in report interrupted; do
+		[[ $scenario == report || $TEST_VERSION != 6.1.* ]] || continue
+		result zen5 $scenario
 		says '^nothing is left$'
 		[[ $TEST_VERSION == 6.1.* ]] || says 'lowered kernel.perf_event_max_sample_rate to [0-9]+; it is 100000 again'
 	done

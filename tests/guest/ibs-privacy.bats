@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # What IBS may not show an ordinary user. Each rule is tested on the real driver, and then on a
-# copy in which that one rule is switched off, where the same probe must show the leak.
+# copy in which that one rule is switched off, where the same scenario must show the leak.
 
 load ../lib/common
 load ../lib/guest
@@ -18,16 +18,16 @@ PREFETCHES=("spy_prefetch:$KERNEL_HALF:"{sample=source,sample=weight,config1=128
 
 setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
-	prepare_probes
-	local probes='steady_rate spy_mode spy_fetch spy_address spy_raw spy_regs spy_regs_on_time spy_stack spy_chain spy_user_chain
+	prepare_scenarios
+	local scenarios='steady_rate spy_mode spy_fetch spy_address spy_raw spy_regs spy_regs_on_time spy_stack spy_chain spy_user_chain
 		spy_refusals spy_gains_rights root_drops_rights root_chain'
 	local pairs=(mode_is_excluded:spy_{mode,fetch} shows_kernel_data:spy_{address,raw} shows_kernel_target:spy_raw
 		hide_physical_address:spy_{raw,fetch} hide_stale_addresses:spy_raw hide_kernel_callchain:spy_chain
 		opener_may_see_kernel:spy_gains_rights save_user_regs:spy_{regs,stack} save_interrupt_regs:spy_regs
 		save_callchain:spy_user_chain "${PREFETCHES[@]/#/shows_kernel_data:}")
-	boot zen4 "$probes" CPU=zen4
+	boot zen4 "$scenarios" CPU=zen4
 	boot zen5 "steady_rate spy_sigtrap spy_prefetch:$KERNEL_HALF ${PREFETCHES[*]} roam:ibs_op roam:ibs_fetch" CPU=zen5
-	boot zen6 "$probes roam:ibs_op roam:ibs_fetch" CPU=zen6
+	boot zen6 "$scenarios roam:ibs_op roam:ibs_fetch" CPU=zen6
 	(
 		use_mutant_project
 		boot mutant "steady_rate ${pairs[*]/#/without:}" CPU=zen5
@@ -38,7 +38,7 @@ setup() {
 	needs_ibs_driver
 }
 
-# holds PROBE TALLY RULE: the tally is zero, and is not once the rule is gone.
+# holds SCENARIO TALLY RULE: the tally is zero, and is not once the rule is gone.
 holds() {
 	for zen in zen4 zen6; do
 		sampled $zen "$1"
@@ -59,11 +59,11 @@ holds() {
 }
 
 @test "no memory field or filter tells of a prefetch from the kernel, though the bare sample stays" {
-	for probe in "${PREFETCHES[@]}"; do
-		result zen5 "$probe"
+	for scenario in "${PREFETCHES[@]}"; do
+		result zen5 "$scenario"
 		((status == 0))
 		never_says '^at_prefetch [1-9]'
-		sampled mutant "without:shows_kernel_data:$probe"
+		sampled mutant "without:shows_kernel_data:$scenario"
 		some at_prefetch
 	done
 	sampled zen5 spy_prefetch:$KERNEL_HALF
@@ -79,9 +79,9 @@ holds() {
 }
 
 @test "no physical address, but its valid bit stays" {
-	for probe in spy_raw spy_fetch; do
-		holds $probe raw_physical hide_physical_address
-		sampled zen6 $probe
+	for scenario in spy_raw spy_fetch; do
+		holds $scenario raw_physical hide_physical_address
+		sampled zen6 $scenario
 		some raw_physical_valid
 	done
 }

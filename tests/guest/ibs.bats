@@ -8,7 +8,7 @@ load ../lib/ibs
 
 setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || return 0
-	prepare_probes
+	prepare_scenarios
 	local each='steady_rate ibs_files errnos op_period fetch_period memory kernel_only fetch_kernel_only dropped
 		throttled late_nmis resume'
 	boot zen4 "$each boot_log a3_as_user op_cycles config_period long_period just_too_long frequency precise
@@ -173,8 +173,8 @@ sampled_200_times() {
 
 @test "exclude_user leaves kernel samples only" {
 	for zen in zen6 zen5 zen4; do
-		for probe in kernel_only fetch_kernel_only; do
-			sampled $zen $probe
+		for scenario in kernel_only fetch_kernel_only; do
+			sampled $zen $scenario
 			all kernel
 		done
 	done

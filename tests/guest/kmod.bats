@@ -8,7 +8,7 @@ load ../lib/kmod
 load ../lib/monitor
 
 setup_file() {
-	prepare_probes
+	prepare_scenarios
 	prepare_module
 	boot_stock zen3 'load_module clock_files a11' CPU=zen3 SMN=0x5
 	if stock_has_umcs; then
@@ -56,8 +56,8 @@ needs_a_stock_kernel_without_umcs() {
 	result life monitor
 	shows_about umc 1 read_mb_per_s '400 * 64 * 1.05'
 	shows_about ccx 0 l3_latency_ns 90
-	for probe in foreign_write:0:0 suspend; do
-		result life $probe
+	for scenario in foreign_write:0:0 suspend; do
+		result life $scenario
 		near "$(value amd_umc_0/event=0/@0)" 2400 2
 	done
 	result life past_the_top:500

@@ -55,8 +55,8 @@ setup() {
 }
 
 @test "an ordinary user gets IBS samples from perf mem, perf c2c, ibs_op// and precise cycles" {
-	for probe in "${AS_USER[@]}"; do
-		result zen5 "$probe"
+	for scenario in "${AS_USER[@]}"; do
+		result zen5 "$scenario"
 		in_range "$(value samples)" 20 100000
 		says 'exclude_kernel: 1.*config2 }: 0x1'
 	done

@@ -10,7 +10,7 @@ load ../lib/monitor
 FOREIGN_WRITES=(foreign_write:{0,kept:0,0:0,0x400000000,0xffff00000000})
 
 setup_file() {
-	prepare_probes
+	prepare_scenarios
 	boot race racing_opens:40 CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
 	boot shared "${FOREIGN_WRITES[*]} suspend"
 	boot late 'owners:before umc_types:before a11:before late_node owners umc_types a11 rates monitor' SOCKETS=2 NODE_IDS=9:4 APPEND=maxcpus=1
@@ -31,8 +31,8 @@ counts_at_the_models_rates() {
 }
 
 @test "no count jumps or stops when another tool writes its registers" {
-	for probe in "${FOREIGN_WRITES[@]}"; do
-		result shared "$probe"
+	for scenario in "${FOREIGN_WRITES[@]}"; do
+		result shared "$scenario"
 		counts_at_the_models_rates
 	done
 }

@@ -13,7 +13,7 @@ FOUR_NODES=(SOCKETS=2 NODES=2 CCXS=2 NODE_MIB=256)
 FAST=100000000
 
 setup_file() {
-	prepare_probes
+	prepare_scenarios
 	boot one 'a11 a11_as_user a11_unloaded uncore_log rates full_groups multiplexed programmed
 		zero_interval stock_driver' CPU=zen4
 	boot four 'a11 owners rates uncore_errnos owner_leaves node_leaves' CPU=zen5 "${FOUR_NODES[@]}"

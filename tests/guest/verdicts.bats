@@ -9,7 +9,7 @@ load ../lib/ibs
 RIGHTS=A1:A3:A4:A6:A10:A11
 
 setup_file() {
-	prepare_probes
+	prepare_scenarios
 	boot busy "core_pinned:4 core_pinned:5 umc_pinned:3 umc_pinned:4 ibs_taken checks_as_user:$RIGHTS
 		without_capabilities:$RIGHTS under_seccomp:$RIGHTS" CPU=zen5
 	boot quiet 'checks:A10 scaled:2:metric scaled:0.5:metric scaled:2:counts scaled:0.5:counts checks:A3' \

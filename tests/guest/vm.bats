@@ -30,11 +30,11 @@ load ../lib/guest
 	says 'stopped before its command ended'
 }
 
-@test "a probe that fails with a job running gives its status, a missing one no result, and a broken boot shows how far it came" {
+@test "a scenario that fails with a job running gives its status, a missing one no result, and a broken boot shows how far it came" {
 	cat >"$BATS_TEST_TMPDIR/failing.sh" <<-'EOF'
-		probe_abandon() { sleep inf & return 3; }
-		probe_die() { reboot -f; }
-		probe_wait() { sleep 1; }
+		scenario_abandon() { sleep inf & return 3; }
+		scenario_die() { reboot -f; }
+		scenario_wait() { sleep 1; }
 	EOF
 	FILES=$BATS_TEST_TMPDIR/failing.sh run ! boot failing 'abandon misspelt wait die' TIMEOUT=120
 	says '^=== wait'

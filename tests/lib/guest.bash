@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# One boot serves many tests: it runs named probes, and each test looks at one probe's output.
+# One boot serves many tests: it runs named scenarios, and each test looks at one scenario's output.
 # Every result is from the emulator.
 
 export KERNEL=$TEST_TREE
 
-# For setup_file: builds the programs that probes use, and has boots take them along.
-prepare_probes() {
+# For setup_file: builds the programs that scenarios use, and has boots take them along.
+prepare_scenarios() {
 	local from=$PROJECT/tests/guest to=$BATS_FILE_TMPDIR flags=(-O1 -fno-omit-frame-pointer -Wall -Wextra -Werror)
 	gcc "${flags[@]}" -o "$to/ibs-probe" "$from"/ibs-probe/*.c "$PROJECT/tools/ibs-workload/loads.c"
 	gcc "${flags[@]}" -o "$to/uncore-probe" "$from/uncore-probe.c"
@@ -19,20 +19,20 @@ is_wanted() {
 	[[ ,${BOOTS:-$1}, == *,"$1",* ]]
 }
 
-# boot NAME "PROBE..." [VARIABLE=VALUE...], with the probe_* functions of guest/probes/.
+# boot NAME "SCENARIO..." [VARIABLE=VALUE...], with the scenario_* functions of guest/scenarios/.
 boot() {
-	local probes files
+	local scenarios files
 	is_wanted "$1" || return 0
-	probes=("$PROJECT"/tests/guest/probes/*.sh)
-	files=$(IFS=: && echo "${probes[*]}")${FILES:+:$FILES}
-	env FILES="$files" RUN=". /host/run.sh && run_probes ${2//$'\n'/ }" "${@:3}" "$PROJECT/scripts/vm" \
+	scenarios=("$PROJECT"/tests/guest/scenarios/*.sh)
+	files=$(IFS=: && echo "${scenarios[*]}")${FILES:+:$FILES}
+	env FILES="$files" RUN=". /host/run.sh && run_scenarios ${2//$'\n'/ }" "${@:3}" "$PROJECT/scripts/vm" \
 		>"$BATS_FILE_TMPDIR/$1.out" && return
-	echo "The probes' output ends:"
+	echo "The scenarios' output ends:"
 	tail -n 15 "$BATS_FILE_TMPDIR/$1.out"
 	return 1
 }
 
-# result BOOT PROBE: sets $output and $status as `run` does. It fails if the probe did not run, or
+# result BOOT SCENARIO: sets $output and $status as `run` does. It fails if the scenario did not run, or
 # ended on a program that is missing.
 result() {
 	is_wanted "$1" || skip "BOOTS= leaves out $1"
@@ -61,7 +61,7 @@ stock_has_umcs() {
 	grep -q amd_umc "$TEST_TREE/arch/x86/events/amd/uncore.c"
 }
 
-# verdicts BOOT PROBE 'ID:VERDICT...': the verifier gave these, and no others.
+# verdicts BOOT SCENARIO 'ID:VERDICT...': the verifier gave these, and no others.
 verdicts() {
 	result "$1" "$2"
 	diff <(echo "$3") <(awk '/^[AW][0-9]/ { print $1 ":" $2 }' <<<"$output" | paste -sd' ')

@@ -19,7 +19,7 @@ counts_in_csv() {
 	awk -F, '$4 == "count" { print $7, $2, $3, ($6 == "" ? $5 : $3 ~ /PageSize|PgSz/ ? $6 : $5 "=" $6) }' | sort
 }
 
-# agrees PROBE LEAST_SAMPLES, in the boot called "recordings". The probe prints both outputs.
+# agrees SCENARIO LEAST_SAMPLES, in the boot called "recordings". The scenario prints both outputs.
 # shellcheck disable=SC2154 # set by result
 agrees() {
 	result recordings "$1" | grep -vE '^(1,|(ic_)?[Ii]bs)'

@@ -6,7 +6,7 @@ needs_ibs_driver() {
 	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 does not get the IBS driver"
 }
 
-# The probe took enough samples to mean something, and each has the size that its fields add up to.
+# The scenario took enough samples to mean something, and each has the size that its fields add up to.
 sampled() {
 	result "$1" "$2"
 	((status == 0))

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Boots of a stock kernel that has zenpmu.ko in /host.
 
-# prepare_module [VARIABLE=VALUE...], after prepare_probes: builds it from that kernel's headers alone.
+# prepare_module [VARIABLE=VALUE...], after prepare_scenarios: builds it from that kernel's headers alone.
 prepare_module() {
 	local root
 	root=$(env SERIES=off "$@" "$PROJECT/tests/lib/build-kernel")
@@ -10,7 +10,7 @@ prepare_module() {
 	[[ $FILES == *zenpmu.ko* ]] || FILES+=:$BUILD/zenpmu.ko
 }
 
-# boot_stock NAME "PROBE..." [VARIABLE=VALUE...]: the uncore probes then reload our module.
+# boot_stock NAME "SCENARIO..." [VARIABLE=VALUE...]: the uncore scenarios then reload our module.
 boot_stock() {
 	boot "$1" "use_module $2" SERIES=off "${@:3}"
 }

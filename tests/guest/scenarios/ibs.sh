@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of the IBS driver. A sampling probe prints what ibs-probe tallies.
+# Scenarios of the IBS driver. A sampling scenario prints what ibs-probe tallies.
 
 OPS=config=0x80000
 STRMST=4096
@@ -26,43 +26,43 @@ with_late_nmi() {
 ibs() { /host/ibs-probe "$@"; }
 
 # The kernel would otherwise lower the sample rate as it sees fit, differently in every boot.
-probe_steady_rate() { echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent; }
-probe_adaptive_rate() { echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent; }
+scenario_steady_rate() { echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent; }
+scenario_adaptive_rate() { echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent; }
 
-probe_verify() { zenpmu-verify A2 A3 A4 A5 A6 A7 A8; }
-probe_a3_as_user() { as_user perf test 'AMD IBS software'; }
+scenario_verify() { zenpmu-verify A2 A3 A4 A5 A6 A7 A8; }
+scenario_a3_as_user() { as_user perf test 'AMD IBS software'; }
 
-probe_ibs_files() {
+scenario_ibs_files() {
 	cd "$PMUS" && grep . ibs_*/{caps,format}/* | sort
 }
 
-probe_errnos() {
+scenario_errnos() {
 	local arguments
 	while read -ra arguments; do
 		echo "$(ibs open "${arguments[@]:1}") ${arguments[*]:1}"
 	done < <(grep '^[A-Z]' /host/ibs-errnos)
 }
 
-probe_op_period() { ibs spin ibs_op $OPS period=20007 sample=raw steps=2000000; }
-probe_op_cycles() { ibs spin ibs_op period=60000 steps=2000000; }
-probe_config_period() { ibs spin ibs_op config=0x180100 steps=20000000 fork=1; }
-probe_fetch_period() { ibs spin ibs_fetch period=20000 sample=raw steps=2000000; }
-probe_long_period() { ibs spin ibs_fetch period=2097136 steps=22000000; }
-probe_just_too_long() { ibs spin ibs_fetch period=1048576 steps=10000000; }
-probe_part_of_a_round() { ibs spin ibs_op $OPS period=100000000 steps=2000000; }
-probe_frequency() { ibs spin ibs_op freq=2000 steps=50000000; }
-probe_precise() { ibs spin cpu type=0 config=0 precise=2 period=60000 sample=raw steps=2000000; }
-probe_memory() { ibs chase ibs_op $OPS period=3008 sample=raw,addr,phys,source,weight steps=600000; }
-probe_ldlat() { ibs chase ibs_op $OPS period=1008 config1=300 sample=raw steps=300000; }
-probe_bare_ldlat() { ibs chase ibs_op $OPS period=1008 config1=300 steps=300000; }
-probe_l3_miss_only() { ibs chase ibs_op config=0x90000 period=3008 sample=raw,source steps=300000; }
-probe_fetchlat() { ibs spin ibs_fetch period=1008 config1=300 sample=raw; }
-probe_fetch_l3_miss_only() { ibs spin ibs_fetch config=0x800000000000000 period=3008 sample=raw; }
-probe_strmst() { ibs nts ibs_op $OPS period=3008 config1=$STRMST sample=raw steps=300000; }
-probe_kernel_only() { ibs brush ibs_op $OPS period=6000 swfilt=1 exclude=user steps=10000; }
-probe_fetch_kernel_only() { ibs brush ibs_fetch period=6000 swfilt=1 exclude=user steps=10000; }
+scenario_op_period() { ibs spin ibs_op $OPS period=20007 sample=raw steps=2000000; }
+scenario_op_cycles() { ibs spin ibs_op period=60000 steps=2000000; }
+scenario_config_period() { ibs spin ibs_op config=0x180100 steps=20000000 fork=1; }
+scenario_fetch_period() { ibs spin ibs_fetch period=20000 sample=raw steps=2000000; }
+scenario_long_period() { ibs spin ibs_fetch period=2097136 steps=22000000; }
+scenario_just_too_long() { ibs spin ibs_fetch period=1048576 steps=10000000; }
+scenario_part_of_a_round() { ibs spin ibs_op $OPS period=100000000 steps=2000000; }
+scenario_frequency() { ibs spin ibs_op freq=2000 steps=50000000; }
+scenario_precise() { ibs spin cpu type=0 config=0 precise=2 period=60000 sample=raw steps=2000000; }
+scenario_memory() { ibs chase ibs_op $OPS period=3008 sample=raw,addr,phys,source,weight steps=600000; }
+scenario_ldlat() { ibs chase ibs_op $OPS period=1008 config1=300 sample=raw steps=300000; }
+scenario_bare_ldlat() { ibs chase ibs_op $OPS period=1008 config1=300 steps=300000; }
+scenario_l3_miss_only() { ibs chase ibs_op config=0x90000 period=3008 sample=raw,source steps=300000; }
+scenario_fetchlat() { ibs spin ibs_fetch period=1008 config1=300 sample=raw; }
+scenario_fetch_l3_miss_only() { ibs spin ibs_fetch config=0x800000000000000 period=3008 sample=raw; }
+scenario_strmst() { ibs nts ibs_op $OPS period=3008 config1=$STRMST sample=raw steps=300000; }
+scenario_kernel_only() { ibs brush ibs_op $OPS period=6000 swfilt=1 exclude=user steps=10000; }
+scenario_fetch_kernel_only() { ibs brush ibs_fetch period=6000 swfilt=1 exclude=user steps=10000; }
 
-probe_huge_pages() {
+scenario_huge_pages() {
 	echo "$1" >/sys/kernel/mm/transparent_hugepage/enabled
 	ibs chase ibs_op $OPS period=6000 sample=raw swfilt=1 exclude=kernel mib=8 steps=1000000
 }
@@ -70,16 +70,16 @@ probe_huge_pages() {
 nmis() { awk '/PMI:/ { print $2 }' /proc/interrupts; }
 
 # The load is all user mode, so the samples are all dropped: by the driver, or by the hardware.
-probe_dropped() {
+scenario_dropped() {
 	local before
 	before=$(nmis)
 	ibs spin ibs_op $OPS period=1008 swfilt=1 exclude=user steps=10000000
 	echo "nmis $(($(nmis) - before))"
 }
 
-probe_throttled() { ibs spin ibs_op $OPS period=1008 steps=10000000; }
+scenario_throttled() { ibs spin ibs_op $OPS period=1008 steps=10000000; }
 
-probe_late_nmis() {
+scenario_late_nmis() {
 	local delay unit
 	for delay in 30 300 3000; do
 		for unit in ibs_op ibs_fetch; do
@@ -91,7 +91,7 @@ probe_late_nmis() {
 
 # The suspend stops short of switching off, so what a reset would do to CTL2 is done by hand.
 # A task's event would be started anew at the next switch, so this one is the CPU's.
-probe_resume() {
+scenario_resume() {
 	echo core >/sys/power/pm_test
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay
 	echo deep >/sys/power/mem_sleep
@@ -100,7 +100,7 @@ probe_resume() {
 	echo "fetch_ctl2 $(read_msr 0xc001103f)"
 }
 
-probe_hotplug() {
+scenario_hotplug() {
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	echo 1 >/sys/devices/system/cpu/cpu1/online
 	echo "op_ctl2 $(read_msr 0xc001103e 1)"
@@ -118,7 +118,7 @@ start_on_cpu() {
 
 # Everything at once: both units and a core counter on all CPUs, hotplug, and open and close.
 # stress[:SLOWDOWN]: a kernel that takes longer over a sample than a period lasts does nothing else.
-probe_stress() {
+scenario_stress() {
 	local recorder round cpu slowdown=${1:-1}
 	rm -f /tmp/perf.data
 	perf record -o /tmp/perf.data -N -B --synth=no -a -g -d -R -c $((200000 * slowdown)) -e ibs_op//,ibs_fetch//,cycles &

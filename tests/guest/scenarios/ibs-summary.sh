@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Recordings for "zenpmu ibs". Each probe prints the IBS lines of perf's dump, then our counts.
+# Recordings for "zenpmu ibs". Each scenario prints the IBS lines of perf's dump, then our counts.
 
 debian_perf() { /host/perf "$@"; }
 mainline_perf() { /tmp/mainline/perf "$@"; }
 
-probe_unpack_mainline() { mkdir /tmp/mainline && tar -xf /host/mainline.tar -C /tmp/mainline; }
+scenario_unpack_mainline() { mkdir /tmp/mainline && tar -xf /host/mainline.tar -C /tmp/mainline; }
 
-# probe_recording PERF FORM...
-probe_recording() {
+# scenario_recording PERF FORM...
+scenario_recording() {
 	local form data=/tmp/recording piped=false reference=perf
 	local options=(-e ibs_op/cnt_ctl=1/) load=(ibs-workload chase 1 20000)
 	rm -rf $data
@@ -37,12 +37,12 @@ probe_recording() {
 }
 
 # For each sample, what perf script and we say of where and when it was taken.
-probe_context() {
+scenario_context() {
 	perf record -q -e ibs_op// -c 30000 --raw-samples -P --no-buildid -o /tmp/context -- ibs-workload spin 200000 &&
 		perf script -i /tmp/context --ns -F pid,tid,cpu,time,period | sed 's/^/perf /' &&
 		zenpmu ibs -f pid,tid,cpu,time,period /tmp/context
 }
 
-probe_without_raw() {
+scenario_without_raw() {
 	perf record -q -e ibs_op// -c 30000 --no-buildid -o /tmp/plain -- true && zenpmu ibs /tmp/plain
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of the uncore driver where others use the machine too.
+# Scenarios of the uncore driver where others use the machine too.
 
 # The first control register of the L3, the Data Fabric and the first UMC. Its counter comes next.
 CONTROLS=(0xc0010230 0xc0010240 0xc0010800)
@@ -16,8 +16,8 @@ write_counters() {
 	done
 }
 
-# probe_foreign_write VALUE [CONTROL]. What is counted between the reads around the write is lost.
-probe_foreign_write() {
+# scenario_foreign_write VALUE [CONTROL]. What is counted between the reads around the write is lost.
+scenario_foreign_write() {
 	reload update_interval=100
 	rates "$(one_of_each)" bash -c "$(declare -p CONTROLS && declare -f write_msr write_counters)
 		sleep 10; write_counters $*; sleep 10"
@@ -25,17 +25,17 @@ probe_foreign_write() {
 }
 
 # The machine is reset in its sleep, and the model wakes it.
-probe_suspend() {
+scenario_suspend() {
 	echo deep >/sys/power/mem_sleep
 	rates "$(one_of_each)" bash -c 'sleep 10; echo mem >/sys/power/state; sleep 10'
 	echo "sleeps $(dmesg | grep -c 'Waking up from system sleep state S3')"
 }
 
-probe_umc_types() { cd "$PMUS" && grep . amd_umc_*/type; }
-probe_late_node() { cpu_online 1 1; }
+scenario_umc_types() { cd "$PMUS" && grep . amd_umc_*/type; }
+scenario_late_node() { cpu_online 1 1; }
 
 # An open event keeps the module in, so rmmod may need several tries.
-probe_racing_opens() {
+scenario_racing_opens() {
 	local round pmu
 	for pmu in amd_l3 amd_umc_1; do
 		taskset -c 1 /host/uncore-probe $pmu cpu=1 forever=1 &

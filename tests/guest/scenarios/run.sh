@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Runs inside the guest: what the probes share.
+# Runs inside the guest: what the scenarios share.
 
 PMUS=/sys/bus/event_source/devices
 
@@ -20,14 +20,14 @@ read_msr() {
 		od -An -tx8 | tr -d ' ' | grep . || echo fault
 }
 
-# A job that a failed probe left behind would hold its output open for ever.
-run_probe() (
+# A job that a failed scenario left behind would hold its output open for ever.
+run_scenario() (
 	trap 'jobs -p | xargs -r kill -KILL 2>/dev/null' EXIT
-	"probe_$1" "${@:2}"
+	"scenario_$1" "${@:2}"
 )
 
-# Each argument is a probe, with its own arguments after colons.
-run_probes() {
+# Each argument is a scenario, with its own arguments after colons.
+run_scenarios() {
 	local file name words
 	for file in /host/*.sh; do
 		# shellcheck disable=SC1090
@@ -36,7 +36,7 @@ run_probes() {
 	for name; do
 		echo "=== $name"
 		IFS=: read -ra words <<<"$name"
-		run_probe "${words[@]}" 2>&1 | cat
+		run_scenario "${words[@]}" 2>&1 | cat
 		echo "=== status ${PIPESTATUS[0]}"
 	done
 }

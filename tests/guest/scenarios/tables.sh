@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of the event tables on a running kernel.
+# Scenarios of the event tables on a running kernel.
 
-probe_a9_a10() { zenpmu-verify A9 A10; }
+scenario_a9_a10() { zenpmu-verify A9 A10; }
 
-probe_stall_counts() {
+scenario_stall_counts() {
 	counts fp_nsq_read_stalls.fp_prf:u,fp_nsq_read_stalls.k_prf:u,fp_nsq_read_stalls.fp_sq:u ibs-workload spin 50000000
 }
 
-probe_bandwidth() {
+scenario_bandwidth() {
 	perf stat -a -x, -o /tmp/counts -M umc_mem_bandwidth sleep 10
 	awk -F, '$NF ~ /umc_mem_bandwidth/ { printf "mb_per_s %.0f\n", $(NF - 1) }' /tmp/counts
 }

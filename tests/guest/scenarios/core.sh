@@ -1,17 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of the core PMU, its model and the acceptance script.
+# Scenarios of the core PMU, its model and the acceptance script.
 
-probe_load_msr() { insmod /host/msr.ko; }
-probe_verify_all() { zenpmu-verify; }
-probe_a1() { zenpmu-verify A1; }
-probe_a1_tap() { zenpmu-verify --tap A1; }
-probe_a1_as_user() { as_user zenpmu-verify A1; }
-probe_a1_distribution_perf() { PERF=/host/perf zenpmu-verify A1; }
-probe_a1_no_perf() { PERF=/no/perf zenpmu-verify A1; }
+scenario_load_msr() { insmod /host/msr.ko; }
+scenario_verify_all() { zenpmu-verify; }
+scenario_a1() { zenpmu-verify A1; }
+scenario_a1_tap() { zenpmu-verify --tap A1; }
+scenario_a1_as_user() { as_user zenpmu-verify A1; }
+scenario_a1_distribution_perf() { PERF=/host/perf zenpmu-verify A1; }
+scenario_a1_no_perf() { PERF=/no/perf zenpmu-verify A1; }
 
 # What a kernel that mapped ref-cycles to the boosted clock would give.
-probe_a1_wrong_event() {
+scenario_a1_wrong_event() {
 	# shellcheck disable=SC2016
 	printf '#!/bin/bash\nexec perf "${@//ref-cycles/cpu-cycles}"\n' >/tmp/lying-perf
 	chmod +x /tmp/lying-perf
@@ -19,7 +19,7 @@ probe_a1_wrong_event() {
 }
 
 # Debian's kernels refuse everything at level 3; the others treat it as 2.
-probe_a1_forbidden() {
+scenario_a1_forbidden() {
 	local status=0
 	echo 3 >/proc/sys/kernel/perf_event_paranoid
 	as_user perf stat -e task-clock:u true &>/dev/null && echo 'level 3 forbids nothing'
@@ -53,13 +53,13 @@ leaves_nothing() {
 	return $status
 }
 
-probe_report() {
+scenario_report() {
 	PATH=$PATH:/host leaves_nothing zenpmu-verify --report /report A4 A11 \
 		--workload 'ibs-workload spin 20000000; grep -m1 -w _stext /proc/kallsyms'
 }
 
-probe_report_json() { cat /report/zenpmu-report.json; }
-probe_report_markdown() { cat /report/zenpmu-report.md; }
+scenario_report_json() { cat /report/zenpmu-report.json; }
+scenario_report_markdown() { cat /report/zenpmu-report.md; }
 
 # While perf report has its copy of the vDSO, which ignores TMPDIR.
 interrupt_perf_report() {
@@ -70,28 +70,28 @@ interrupt_perf_report() {
 	kill $! && wait $!
 }
 
-probe_interrupted() { leaves_nothing interrupt_perf_report; }
+scenario_interrupted() { leaves_nothing interrupt_perf_report; }
 
-probe_event_files() {
+scenario_event_files() {
 	cd "$PMUS/cpu/events" && grep . ./* | sed 's,^\./,,; s/:/ /'
 }
 
-probe_boot_log() { dmesg | grep -E 'zenpmu:|Performance Events'; }
+scenario_boot_log() { dmesg | grep -E 'zenpmu:|Performance Events'; }
 
-probe_known_load() {
+scenario_known_load() {
 	counts instructions:u,cycles:u,ref-cycles:u,stalled-cycles-frontend:u,r120:u ibs-workload spin 10000000
 	counts cache-references:u,cache-misses:u,branches:u,branch-misses:u,stalled-cycles-backend:u ibs-workload spin 10000000
 }
 
-probe_sampling() {
+scenario_sampling() {
 	perf record -q -e ref-cycles:u \
 		-c 400000 -o /tmp/perf.data ibs-workload spin 20000000 >/dev/null
 	perf script -i /tmp/perf.data -F ip,dso | awk '/ibs-workload/ { ours++ } END { print "samples", NR; print "in_workload", ours }'
 }
 
-probe_global_control() { read_msr 0xc0000301; }
+scenario_global_control() { read_msr 0xc0000301; }
 
-probe_topology() {
+scenario_topology() {
 	local cpu
 	for cpu in /sys/devices/system/cpu/cpu[0-9]*; do
 		echo "${cpu##*/} socket $(<"$cpu/topology/physical_package_id")" \
@@ -100,12 +100,12 @@ probe_topology() {
 	done
 }
 
-probe_last_cpu() {
+scenario_last_cpu() {
 	counts ref-cycles:u taskset -c $(($(nproc) - 1)) ibs-workload spin 10000000
 }
 
 # lockdep turns itself off after its first report.
-probe_checkers() {
+scenario_checkers() {
 	echo "lockdep $(awk '/debug_locks/ { print $2 }' /proc/lockdep_stats)"
 	echo "kasan $(zcat /proc/config.gz | grep -c ^CONFIG_KASAN=y)"
 }

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of zenpmu.ko, and of the memory clocks that it shares with the series.
+# Scenarios of zenpmu.ko, and of the memory clocks that it shares with the series.
 
 CLOCKS=/sys/devices/amd_umc_clock
 
-probe_use_module() { ln -s /host/zenpmu.ko /tmp/driver.ko; }
-probe_load_module() { insmod /host/zenpmu.ko; }
+scenario_use_module() { ln -s /host/zenpmu.ko /tmp/driver.ko; }
+scenario_load_module() { insmod /host/zenpmu.ko; }
 
 # features WHEN
 features() {
@@ -14,7 +14,7 @@ features() {
 	echo "$1_pmus" "$PMUS"/*
 }
 
-probe_module_life() {
+scenario_module_life() {
 	features before
 	insmod /host/zenpmu.ko
 	features loaded
@@ -23,12 +23,12 @@ probe_module_life() {
 	dmesg | grep -o 'zenpmu: .*'
 }
 
-probe_module_refuses() {
+scenario_module_refuses() {
 	! insmod /host/zenpmu.ko && dmesg | grep -o 'zenpmu: .*'
 }
 
 # In a group, inherited, for a whole CPU, as an ordinary user, sampled, and across an unload.
-probe_forwarded() {
+scenario_forwarded() {
 	local load=(ibs-workload spin 10000000)
 	counts '{ref-cycles,r100000120}' sh -c "${load[*]}; true"
 	perf stat -x, -C 0 -e ref-cycles taskset -c 0 "${load[@]}" 2>&1 >/dev/null | awk -F, '{ print "cpu", $1 }'
@@ -44,13 +44,13 @@ open_ref_cycles_for_ever() {
 	while :; do taskset -c 1 perf stat -o /dev/null -e "$(repeat 50 ref-cycles)" true; done &>/dev/null
 }
 
-probe_racing_module() {
+scenario_racing_module() {
 	open_ref_cycles_for_ever &
-	probe_racing_opens "$1"
+	scenario_racing_opens "$1"
 }
 
-probe_clock_files() { cd $CLOCKS && grep . node*/* | sed 's,:, ,'; }
-probe_no_clocks() { [[ ! -e $CLOCKS ]]; }
+scenario_clock_files() { cd $CLOCKS && grep . node*/* | sed 's,:, ,'; }
+scenario_no_clocks() { [[ ! -e $CLOCKS ]]; }
 
 # The control of the first root device's channel 0. Nothing else runs that could want the lock.
 clock_control() {
@@ -60,7 +60,7 @@ clock_control() {
 	echo "$1 $(dd if="$root" bs=4 skip=25 count=1 2>/dev/null | od -An -tx4 | tr -d ' ')"
 }
 
-probe_active_clock() {
+scenario_active_clock() {
 	clock_control before
 	reload active_clock=1
 	monitor -I 3000 -n 1
@@ -71,7 +71,7 @@ probe_active_clock() {
 }
 
 # Two readers of one channel, and the count must never go back.
-probe_clock_carries() {
+scenario_clock_carries() {
 	local cpu
 	reload active_clock=1
 	for cpu in 0 1; do
@@ -82,7 +82,7 @@ probe_clock_carries() {
 	wait
 }
 
-probe_clock_suspend() {
+scenario_clock_suspend() {
 	reload active_clock=1
 	echo deep >/sys/power/mem_sleep
 	monitor -I 2000 --share 100 sh -c 'sleep 0.5; echo mem >/sys/power/state; sleep 5' | awk -F, '$5 == 0 && $8 == "active_mhz" { printf "%s ", $11 ? $11 : int($9 + 0.5) }'

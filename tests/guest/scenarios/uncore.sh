@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of the uncore driver.
+# Scenarios of the uncore driver.
 
 DF=amd_df/event=0x1f,umask=0x7fe/
 L3=amd_l3/event=0x04,umask=0xff/
@@ -9,7 +9,7 @@ FAST=event=0xff
 
 cpu_online() { echo "$2" >"/sys/devices/system/cpu/cpu$1/online"; }
 
-# The module that drives the UMCs: the series' own, unless probe_use_module has named zenpmu.ko.
+# The module that drives the UMCs: the series' own, unless scenario_use_module has named zenpmu.ko.
 driver() { readlink /tmp/driver.ko || echo /modules/amd-uncore.ko; }
 unload() { rmmod "$(basename "$(driver)" .ko | tr - _)"; }
 reload() { unload && insmod "$(driver)" "$@"; }
@@ -22,24 +22,24 @@ rates() {
 		END { for (i = 1; i <= n; i++) if (count[i] ~ /^[0-9]/) printf "%s %.0f\n", name[i], count[i] * 1000 / ns }' /tmp/counts
 }
 
-probe_a11() { zenpmu-verify A11; }
-probe_a11_by_package() { reload by_package=1 && zenpmu-verify A11; }
-probe_a11_as_user() { as_user zenpmu-verify A11; }
-probe_uncore_log() { dmesg | grep amd_uncore:; }
-probe_owners() { cd "$PMUS" && grep . amd_*/cpumask | sed 's,/cpumask:, ,'; }
-probe_no_pmus() { ls "$PMUS"; }
+scenario_a11() { zenpmu-verify A11; }
+scenario_a11_by_package() { reload by_package=1 && zenpmu-verify A11; }
+scenario_a11_as_user() { as_user zenpmu-verify A11; }
+scenario_uncore_log() { dmesg | grep amd_uncore:; }
+scenario_owners() { cd "$PMUS" && grep . amd_*/cpumask | sed 's,/cpumask:, ,'; }
+scenario_no_pmus() { ls "$PMUS"; }
 
-probe_a11_unloaded() {
+scenario_a11_unloaded() {
 	rmmod amd_uncore
 	zenpmu-verify A11
 	insmod /modules/amd-uncore.ko
 }
 
-probe_stock_driver() {
-	reload zen=0 && dmesg -c >/dev/null && reload zen=0 && dmesg && probe_owners && reload
+scenario_stock_driver() {
+	reload zen=0 && dmesg -c >/dev/null && reload zen=0 && dmesg && scenario_owners && reload
 }
 
-probe_rates() {
+scenario_rates() {
 	local umc events=$DF,amd_df/event=0x15f,umask=0x7fe/,$L3,amd_l3/event=0x04,umask=0x01/
 	for umc in "$PMUS"/amd_umc_*; do
 		events+=,${umc##*/}/event=0/,${umc##*/}/event=0xa,rdwrmask=1/,${umc##*/}/event=0xa,rdwrmask=2/
@@ -47,23 +47,23 @@ probe_rates() {
 	rates "$events" sleep 10
 }
 
-probe_zen1_rates() { rates "amd_df/event=0x807,umask=0x38/,$L3" sleep 10; }
+scenario_zen1_rates() { rates "amd_df/event=0x807,umask=0x38/,$L3" sleep 10; }
 
 repeat() { printf "$2,%.0s" $(seq "$1") | sed 's/,$//'; }
 
-probe_full_groups() {
+scenario_full_groups() {
 	rates "{$(repeat 16 $DF)},{$(repeat 6 $L3)},{$(repeat 4 amd_umc_0/event=0/)}" sleep 10
 }
 
-probe_last_umc() { rates "{$(repeat 4 "$(find "$PMUS/" -name 'amd_umc_*' | sed 's,.*/,,' | sort -V | tail -n 1)/event=0/")}" sleep 10; }
+scenario_last_umc() { rates "{$(repeat 4 "$(find "$PMUS/" -name 'amd_umc_*' | sed 's,.*/,,' | sort -V | tail -n 1)/event=0/")}" sleep 10; }
 
 # Eight events on four counters; perf scales each by its share of the time.
-probe_multiplexed() {
+scenario_multiplexed() {
 	rates "$(repeat 8 amd_umc_0/event=0/)" sleep 2
 	awk -F';' '/amd_umc/ { printf "share %.0f\n", $6 }' /tmp/counts
 }
 
-probe_uncore_errnos() {
+scenario_uncore_errnos() {
 	local open='/host/uncore-probe'
 	echo "per_task $($open amd_df cpu=-1)"
 	echo "other_node $($open amd_umc_0 cpu=$(($(nproc) - 1)))"
@@ -80,41 +80,41 @@ programmed() {
 	echo "$1 $(perf stat -o /dev/null -C 0 -e "$3" -- bash -c "read_msr $2" 2>/dev/null)"
 }
 
-probe_programmed() {
+scenario_programmed() {
 	programmed df 0xc0010240 amd_df/config=0xffffffffffffffff/
 	programmed l3_default 0xc0010230 amd_l3/config=0x00f01c0000000004/
 	programmed l3_chosen 0xc0010230 amd_l3/config=0x01021c0000000004/
 	[[ ! -d $PMUS/amd_umc_1 ]] || programmed umc 0xc0010808 amd_umc_1/config=0xffffffffffffffff/
 }
 
-probe_past_the_top() {
+scenario_past_the_top() {
 	reload update_interval="$1"
 	rates "amd_df/$FAST/,amd_l3/$FAST/,amd_umc_0/$FAST/" sleep 20
 	reload
 }
 
-probe_zero_interval() {
+scenario_zero_interval() {
 	reload update_interval=0
 	rates $DF sleep 2
 	reload
 }
 
 # CPUs 2 and 3 are the second node. The count is compared with the time that it took in all.
-probe_owner_leaves() {
+scenario_owner_leaves() {
 	export -f cpu_online
 	reload update_interval=500
 	rates "$DF,amd_umc_2/$FAST/" bash -c 'sleep 10; cpu_online 2 0; sleep 10; cpu_online 2 1; sleep 10'
-	probe_owners
+	scenario_owners
 	reload
 }
 
-probe_node_leaves() {
+scenario_node_leaves() {
 	export -f cpu_online
 	perf stat -o /dev/null -a -e "$DF,amd_umc_2/event=0/" -- bash -c 'cpu_online 2 0; cpu_online 3 0' &>/dev/null
-	probe_owners | sed 's/^/gone_/'
+	scenario_owners | sed 's/^/gone_/'
 	cpu_online 3 1
 	cpu_online 2 1
-	probe_owners
+	scenario_owners
 	rates "$DF,amd_umc_2/event=0/" sleep 10
 	reload
 }
@@ -148,7 +148,7 @@ bounce() { cpu_online "$1" 0 && cpu_online "$1" 1; }
 bounce_in_turn() { bounce $((2 + round % 2)); }
 
 # Hotplug itself makes the kernel's caches grow.
-probe_hotplug_without_driver() {
+scenario_hotplug_without_driver() {
 	rmmod amd_uncore
 	rounds bounce_in_turn
 	insmod /modules/amd-uncore.ko
@@ -158,7 +158,7 @@ bounce_owner() {
 	bounce "$(<"$PMUS/amd_umc_2/cpumask")" && counts_something
 }
 
-probe_hotplug_rounds() {
+scenario_hotplug_rounds() {
 	perf stat -o /dev/null -a -e "$DF,amd_umc_3/event=0/" &
 	sleep 2
 	rounds bounce_owner "$@"
@@ -166,11 +166,11 @@ probe_hotplug_rounds() {
 	wait
 }
 
-probe_reload_rounds() { rounds reload_and_count "$@"; }
+scenario_reload_rounds() { rounds reload_and_count "$@"; }
 
-probe_leaky_reload() { reload leak=1 && reload leak=1 && reload; }
+scenario_leaky_reload() { reload leak=1 && reload leak=1 && reload; }
 
-probe_kmemleak() {
+scenario_kmemleak() {
 	mount -t debugfs none /sys/kernel/debug
 	for _ in 1 2; do
 		sleep 10

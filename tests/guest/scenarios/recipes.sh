@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Runs the lines of /host/commands on a machine with two busy services. Those without sudo are an ordinary user's.
 
-probe_recipes() {
+scenario_recipes() {
 	local command
 	mount_cgroup2
 	mkdir /sys/fs/cgroup/user.slice

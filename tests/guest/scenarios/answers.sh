@@ -40,7 +40,7 @@ answer() {
 	fi
 }
 
-probe_answers() {
+scenario_answers() {
 	local command whose
 	# Collecting build ids takes most of a recording's time.
 	printf '[record]\nbuild-id = skip\n' >/etc/perfconfig

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # The verifier beside other programs, with few rights, and with a perf that is off.
 
-probe_checks() { zenpmu-verify "$@"; }
+scenario_checks() { zenpmu-verify "$@"; }
 
 # beside PERF_ARGUMENT... -- CHECK...: while another perf holds these events.
 beside() {
@@ -13,20 +13,20 @@ beside() {
 }
 
 # The watchdog has one more of the six.
-probe_core_pinned() { beside stat -e "{$(repeat "$1" branches)}:D" -- A1 A10; }
-probe_umc_pinned() { beside stat -e "{$(repeat "$1" amd_umc_0/event=0/)}:D" -- A10 A11; }
-probe_ibs_taken() { beside record -N -B --synth=no -e ibs_op//D -c 10000000 -- A2 A3 A4 A6; }
+scenario_core_pinned() { beside stat -e "{$(repeat "$1" branches)}:D" -- A1 A10; }
+scenario_umc_pinned() { beside stat -e "{$(repeat "$1" amd_umc_0/event=0/)}:D" -- A10 A11; }
+scenario_ibs_taken() { beside record -N -B --synth=no -e ibs_op//D -c 10000000 -- A2 A3 A4 A6; }
 
-probe_checks_as_user() { as_user zenpmu-verify "$@"; }
-probe_without_capabilities() { setpriv --bounding-set=-all --inh-caps=-all zenpmu-verify "$@"; }
+scenario_checks_as_user() { as_user zenpmu-verify "$@"; }
+scenario_without_capabilities() { setpriv --bounding-set=-all --inh-caps=-all zenpmu-verify "$@"; }
 
-probe_under_seccomp() {
+scenario_under_seccomp() {
 	/host/without-perf true || return 77
 	/host/without-perf zenpmu-verify "$@"
 }
 
-# probe_scaled FACTOR metric|counts: a perf whose bandwidth formula is off, or a kernel whose UMC counts are.
-probe_scaled() {
+# scenario_scaled FACTOR metric|counts: a perf whose bandwidth formula is off, or a kernel whose UMC counts are.
+scenario_scaled() {
 	cat >/tmp/scaled-perf <<-EOF
 		#!/bin/bash
 		perf "\$@" || exit

@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes of zenpmu stat and top. CPUs 2N and 2N+1 form CCX N. The probes print CSV.
+# Scenarios of zenpmu stat and top. CPUs 2N and 2N+1 form CCX N. The scenarios print CSV.
 
 monitor() { zenpmu stat -f csv "$@"; }
 monitor_once() { monitor -I 200 -n 1; }
 
-probe_monitor() { monitor_once; }
-probe_monitor_as_user() { as_user zenpmu stat -f csv -I 200 -n 1; }
+scenario_monitor() { monitor_once; }
+scenario_monitor_as_user() { as_user zenpmu stat -f csv -I 200 -n 1; }
 
 # One busy loop visits each CPU in turn, for one report.
-probe_monitor_spin() {
+scenario_monitor_spin() {
 	local cpu
 	ibs-workload spin 1000000000000 &
 	for ((cpu = 0; cpu < $(nproc); cpu++)); do
@@ -20,19 +20,19 @@ probe_monitor_spin() {
 }
 
 # 16 threads, 8 CCXs and 8 UMCs have 128 events.
-probe_monitor_few_fds() { ulimit -n 100 && monitor_once; }
+scenario_monitor_few_fds() { ulimit -n 100 && monitor_once; }
 
 # perf's group takes turns with ours on the four counters of one UMC.
-probe_monitor_shared() {
+scenario_monitor_shared() {
 	perf stat -o /dev/null -a -e "{$(repeat 4 amd_umc_0/event=0/)}" -- zenpmu stat -f csv -I 200 -n 1
 }
 
-probe_monitor_crowded_out() {
+scenario_monitor_crowded_out() {
 	perf stat -o /dev/null -a -e "{$(repeat 4 amd_umc_0/event=0/)}:D" -- zenpmu stat -f csv -I 200 -n 1
 }
 
 # CPU 2 hands its L3 to CPU 3, and the last node goes altogether.
-probe_monitor_hotplug() {
+scenario_monitor_hotplug() {
 	export -f cpu_online
 	# shellcheck disable=SC2016 # for the inner shell
 	monitor -I 1000 bash -c 'for state in 0 1; do
@@ -41,12 +41,12 @@ probe_monitor_hotplug() {
 	done'
 }
 
-probe_monitor_late_module() {
+scenario_monitor_late_module() {
 	rmmod amd_uncore && monitor -I 500 sh -c 'sleep 0.7; insmod /modules/amd-uncore.ko; sleep 1.5'
 }
 
 # The second serial port is a real terminal. What top draws on it goes straight to the host.
-probe_monitor_top() {
+scenario_monitor_top() {
 	stty rows 24 cols 80 </dev/ttyS1
 	TERM=vt100 timeout --foreground --preserve-status 0.6 zenpmu top <>/dev/ttyS1 >&0
 	set -- $?
@@ -54,13 +54,13 @@ probe_monitor_top() {
 	return "$1"
 }
 
-probe_monitor_views() {
+scenario_monitor_views() {
 	taskset -c 0 ibs-workload spin 1000000000000 &
 	monitor -I 300 -n 1 --show topdown,fills,fabric,power
 }
 
 # The shell starts its load after the monitor has attached, and ends the run by ending.
-probe_monitor_process() {
+scenario_monitor_process() {
 	sh -c 'sleep 0.3; ibs-workload spin 50000000 >/dev/null' &
 	monitor -I 60000 --share 100 -p $! | awk -F, '$8 == "ops_m_per_s" { printf "million_ops %.0f\n", $9 * $3 }'
 }
@@ -73,7 +73,7 @@ load_in() {
 }
 
 # The same load runs inside the cgroup and outside it.
-probe_monitor_cgroup_v1() {
+scenario_monitor_cgroup_v1() {
 	mount -t cgroup -o perf_event none /sys/fs/cgroup
 	mkdir /sys/fs/cgroup/{job,idle}
 	export -f load_in
@@ -89,7 +89,7 @@ mount_cgroup2() {
 	mount -t cgroup2 none /sys/fs/cgroup
 }
 
-probe_monitor_top_cgroups() {
+scenario_monitor_top_cgroups() {
 	mount_cgroup2
 	mkdir /sys/fs/cgroup/idle
 	export -f load_in
@@ -97,8 +97,8 @@ probe_monitor_top_cgroups() {
 	umount /sys/fs/cgroup
 }
 
-# probe_monitor_neighbour FIGURES: what others can count while the monitor runs, after its first slice.
-probe_monitor_neighbour() {
+# scenario_monitor_neighbour FIGURES: what others can count while the monitor runs, after its first slice.
+scenario_monitor_neighbour() {
 	local options=(--show "$1")
 	# As the service does, it also follows the cgroup in which perf runs.
 	if [[ $1 == all ]]; then
@@ -119,8 +119,8 @@ probe_monitor_neighbour() {
 	cat /tmp/monitor.csv
 }
 
-# probe_monitor_metrics: each metric from the monitor and from mainline's perf, a few at a time.
-probe_monitor_metrics() {
+# scenario_monitor_metrics: each metric from the monitor and from mainline's perf, a few at a time.
+scenario_monitor_metrics() {
 	local name names core=() uncore=() load=(taskset -c 1 ibs-workload spin 60000000)
 	for name in $(zenpmu stat --list | cut -d' ' -f1); do
 		if zenpmu stat -C 1 -M "$name" true &>/dev/null; then core+=("$name"); else uncore+=("$name"); fi
