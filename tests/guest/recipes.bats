@@ -30,4 +30,6 @@ recipes_run() {
 	[[ ${CONFIG:-} == guest-server ]] || skip "make test-full runs this"
 	recipes_run 4
 	recipes_run 6
+	# perf names cgroups only on a kernel with CONFIG_FHANDLE.
+	says '% +[0-9]+ +/system.slice/db.service'
 }
