@@ -21,21 +21,41 @@ setup() {
 	verdicts debian a11 A11:PASS
 }
 
-@test "hotplug, reloads and racing opens upset no checker, and leak nothing" {
+# checked_boot NAME "SCENARIO..." [VARIABLE=VALUE...]
+checked_boot() {
 	! stock_has_umcs || skip "this tree has its own UMC driver"
 	prepare_module CONFIG=guest-debug
-	boot_stock debug 'load_module rates hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak checkers' \
-		CONFIG=guest-debug TIMEOUT=3000 NODES=2 CORES=2 ICOUNT_SHIFT=2
+	boot_stock "$1" "load_module $2 checkers" CONFIG=guest-debug TIMEOUT=3000 "${@:3}"
+	result "$1" checkers
+	says '^lockdep 1$'
+	says '^kasan 1'
+}
+
+@test "under the checkers, the UMCs count through foreign writes, suspend and hotplug" {
+	checked_boot counts 'foreign_write:0:0 suspend rates owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
+	for scenario in foreign_write:0:0 suspend; do
+		result counts $scenario
+		near "$(value amd_umc_0/event=0/@0)" 2400 10
+	done
+	result counts rates
+	near "$(value amd_umc_3/event=0/@2)" 2760 10
+	result counts node_leaves
+	near "$(value amd_umc_2/event=0/@3)" 2640 10
+}
+
+# No software event is opened here. Before 6.6.83, lockdep would then report perf's own order of locks.
+@test "hotplug, reloads and racing opens upset no checker, and leak nothing" {
+	checked_boot rounds 'hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak' NODES=2 CORES=2 ICOUNT_SHIFT=2
 	for scenario in hotplug_rounds reload_rounds racing_module; do
-		result debug $scenario:5
+		result rounds $scenario:5
 		[[ $(value rounds) == 5 ]]
 	done
-	result debug kmemleak
+	result rounds kmemleak
 	never_says 'unreferenced object'
-	boot_stock clocks 'load_module clock_carries clock_carries checkers' CONFIG=guest-debug CPU=zen2 CORES=2 SMN=0x3,carries=on TIMEOUT=3000
-	for machine in debug clocks; do
-		result $machine checkers
-		says '^lockdep 1$'
-		says '^kasan 1'
-	done
+}
+
+@test "two readers of a memory clock upset no checker" {
+	checked_boot clocks clock_carries CPU=zen2 CORES=2 SMN=0x3,carries=on
+	result clocks clock_carries
+	says '^readings 200 back 0'
 }

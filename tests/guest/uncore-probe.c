@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * uncore-probe PMU [cpu=N] [group=N] [exclude=1] [period=N] [count=1] [forever=1]
+ * uncore-probe PMU [cpu=N] [group=N] [exclude=1] [period=N] [count=1] [forever=1] [software=1]
  *
  * Opens event 0 of the PMU, and prints OK or the errno. With count=1 it must also count.
  * With forever=1 it opens, reads and closes the event whenever it can, until SIGTERM.
+ * With software=1 it waits until the PMU has gone, and then opens a software event instead.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -49,6 +50,20 @@ static void open_forever(const char *pmu, struct perf_event_attr attr, int cpu)
 	printf("%s_opened %lu\n%s_refused %lu\n", pmu, opened, pmu, refused);
 }
 
+static int open_software_when_gone(const char *pmu)
+{
+	struct perf_event_attr attr = { PERF_TYPE_SOFTWARE, sizeof(attr),
+					.config = PERF_COUNT_SW_DUMMY };
+	char path[128];
+
+	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s", pmu);
+	while (!access(path, F_OK))
+		;
+	/* Long enough for the removal of the next PMU to be under way. */
+	usleep(2000);
+	return syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0) < 0 || puts("OK") < 0;
+}
+
 int main(int argc, char **argv)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
@@ -62,6 +77,8 @@ int main(int argc, char **argv)
 	attr.exclude_kernel = number("exclude", 0);
 	attr.sample_period = number("period", 0);
 	cpu = number("cpu", 0);
+	if (number("software", 0))
+		return open_software_when_gone(argv[1]);
 	if (number("forever", 0)) {
 		open_forever(argv[1], attr, cpu);
 		return 0;

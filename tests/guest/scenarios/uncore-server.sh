@@ -51,3 +51,11 @@ scenario_racing_opens() {
 	wait
 	echo "rounds $round"
 }
+
+# Another agent opens a software event after the first UMC has gone.
+scenario_software_open() {
+	taskset -c 1 /host/uncore-probe amd_umc_0 software=1 &
+	taskset -pc 0 $BASHPID >/dev/null
+	sleep 0.1
+	unload && wait $! && insmod "$(driver)"
+}

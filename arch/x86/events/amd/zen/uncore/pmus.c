@@ -2,6 +2,7 @@
 /* Finds the PMUs that this machine has, and registers them with perf. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
@@ -10,6 +11,7 @@
 #include "internal.h"
 
 #define L3_COUNTERS 6
+#define UNREGISTER_PAUSE_MS 20
 
 LIST_HEAD(zen_uncore_pmus);
 
@@ -175,14 +177,21 @@ void zen_uncore_remove_pmus(void)
 {
 	struct zen_uncore_pmu *pmu, *next;
 
+	/*
+	 * Before 6.6.83, perf_pmu_unregister() waits for openers with pmus_lock held,
+	 * and an opener of a software event takes that lock. One that queued up during
+	 * a call would deadlock with the next, so the pause lets it through.
+	 */
 	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
-		if (pmu->registered)
-			perf_pmu_unregister(&pmu->pmu);
+		if (!pmu->registered)
+			continue;
+		perf_pmu_unregister(&pmu->pmu);
+		msleep(UNREGISTER_PAUSE_MS);
 	}
 
 	/*
-	 * Those kernels also wait for openers first, and only then stop new ones
-	 * from finding the PMU. Such an opener is about to read pmu->module. It may
+	 * Those kernels also stop new openers from finding the PMU only after
+	 * that wait. Such an opener is about to read pmu->module. It may
 	 * be preempted on the way but does not sleep, so Tasks RCU covers it.
 	 */
 	synchronize_rcu_tasks();
