@@ -135,6 +135,7 @@ static void place_items(struct plan *plan, enum pmu pmu, bool steady)
 	}
 }
 
+/* A set that processes and cgroups do not count yet would be a further group for them. */
 static bool has_room_for(const struct plan *plan, const struct formula *formula, enum pmu pmu,
 			 unsigned int domains)
 {
