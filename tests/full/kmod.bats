@@ -31,19 +31,20 @@ checked_boot() {
 	says '^kasan 1'
 }
 
+# Before 6.6.83, lockdep reports perf's own order of locks in a boot that both opens a software event and
+# removes a PMU. So this test unloads nothing, and the next one measures no rates.
 @test "under the checkers, the UMCs count through foreign writes, suspend and hotplug" {
-	checked_boot counts 'foreign_write:0:0 suspend rates owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
+	checked_boot counts 'foreign_write:0:0 suspend rates node_returns' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
 	for scenario in foreign_write:0:0 suspend; do
 		result counts $scenario
 		near "$(value amd_umc_0/event=0/@0)" 2400 10
 	done
 	result counts rates
 	near "$(value amd_umc_3/event=0/@2)" 2760 10
-	result counts node_leaves
+	result counts node_returns
 	near "$(value amd_umc_2/event=0/@3)" 2640 10
 }
 
-# No software event is opened here. Before 6.6.83, lockdep would then report perf's own order of locks.
 @test "hotplug, reloads and racing opens upset no checker, and leak nothing" {
 	checked_boot rounds 'hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak' NODES=2 CORES=2 ICOUNT_SHIFT=2
 	for scenario in hotplug_rounds reload_rounds racing_module; do

@@ -108,7 +108,7 @@ scenario_owner_leaves() {
 	reload
 }
 
-scenario_node_leaves() {
+scenario_node_returns() {
 	export -f cpu_online
 	perf stat -o /dev/null -a -e "$DF,amd_umc_2/event=0/" -- bash -c 'cpu_online 2 0; cpu_online 3 0' &>/dev/null
 	scenario_owners | sed 's/^/gone_/'
@@ -116,6 +116,10 @@ scenario_node_leaves() {
 	cpu_online 2 1
 	scenario_owners
 	rates "$DF,amd_umc_2/event=0/" sleep 10
+}
+
+scenario_node_leaves() {
+	scenario_node_returns
 	reload
 }
 
