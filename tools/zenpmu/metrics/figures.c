@@ -164,8 +164,8 @@ const struct figure figures[] = {
 	      OF_BAD_SPECULATION("bad_speculation_from_mispredicts, bad_speculation_mispredicts"),
 	      IBS("--by sym --where OpBrnMisp=1")),
 	SLOTS(2, "restarts", "Restart", "%", "lost to pipeline restarts",
-	      OF_BAD_SPECULATION("bad_speculation_from_pipeline_restarts, "
-				 "bad_speculation_pipeline_restarts"),
+	      OF_BAD_SPECULATION(
+		      "bad_speculation_from_pipeline_restarts, bad_speculation_pipeline_restarts"),
 	      IBS("--by sym --latency CompToRetCtr")),
 	SLOTS(2, "retiring_fastpath", "Fast", "path %", "for plain ops that retired",
 	      OF_RETIRING("retiring_from_fastpath, retiring_fastpath"), NULL),
