@@ -25,7 +25,7 @@ setup() {
 checked_boot() {
 	! stock_has_umcs || skip "this tree has its own UMC driver"
 	prepare_module CONFIG=guest-debug
-	boot_stock "$1" "load_module $2 checkers" CONFIG=guest-debug TIMEOUT=3000 "${@:3}"
+	boot_stock "$1" "load_module:update_interval=100 $2 checkers" CONFIG=guest-debug TIMEOUT=3000 "${@:3}"
 	result "$1" checkers
 	says '^lockdep 1$'
 	says '^kasan 1'
@@ -34,8 +34,8 @@ checked_boot() {
 # Before 6.6.83, lockdep reports perf's own order of locks in a boot that both opens a software event and
 # removes a PMU. So this test unloads nothing, and the next one measures no rates.
 @test "under the checkers, the UMCs count through foreign writes, suspend and hotplug" {
-	checked_boot counts 'foreign_write:0:0 suspend rates node_returns' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
-	for scenario in foreign_write:0:0 suspend; do
+	checked_boot counts 'rates_across_write:0:0 suspend rates node_returns' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
+	for scenario in rates_across_write:0:0 suspend; do
 		result counts $scenario
 		near "$(value amd_umc_0/event=0/@0)" 2400 10
 	done

@@ -5,7 +5,7 @@
 CLOCKS=/sys/devices/amd_umc_clock
 
 scenario_use_module() { ln -s /host/zenpmu.ko /tmp/driver.ko; }
-scenario_load_module() { insmod /host/zenpmu.ko; }
+scenario_load_module() { insmod /host/zenpmu.ko "$@"; }
 
 # features WHEN
 features() {

@@ -16,11 +16,16 @@ write_counters() {
 	done
 }
 
-# scenario_foreign_write VALUE [CONTROL]. What is counted between the reads around the write is lost.
-scenario_foreign_write() {
-	reload update_interval=100
+# scenario_rates_across_write VALUE [CONTROL]
+scenario_rates_across_write() {
 	rates "$(one_of_each)" bash -c "$(declare -p CONTROLS && declare -f write_msr write_counters)
 		sleep 10; write_counters $*; sleep 10"
+}
+
+# What is counted between the reads around the write is lost, so the driver reads often.
+scenario_foreign_write() {
+	reload update_interval=100
+	scenario_rates_across_write "$@"
 	reload
 }
 
