@@ -19,7 +19,10 @@ setup_file() {
 	shows_about ccx 0 frontend_latency_percent 15 '*'
 	shows_about ccx 0 backend_memory_percent '62 * 0.7' '*'
 	shows_about socket 1 package_watts 210
-	shows_about socket 1 local_dram_read_mb_per_s "1.05 * $(figure socket 0 local_dram_read_mb_per_s | tr -d '*')" '*'
+	# The fabric's groups take turns. With a server's config, a turn's start and end blur its count by 0.3%.
+	first=$(figure socket 0 local_dram_read_mb_per_s) second=$(figure socket 1 local_dram_read_mb_per_s)
+	near "${second%.*}" $((${first%.*} * 105 / 100))
+	[[ $second == *\* ]]
 	never_says ',(ccx,0|socket|link|machine),.*,0,[a-z-]+,[0-9.]+$'
 }
 
