@@ -25,7 +25,7 @@ setup() {
 checked_boot() {
 	! stock_has_umcs || skip "this tree has its own UMC driver"
 	prepare_module CONFIG=guest-debug
-	boot_stock "$1" "load_module:update_interval=100 $2 checkers" CONFIG=guest-debug TIMEOUT=3000 "${@:3}"
+	boot_stock "$1" "$2 checkers" CONFIG=guest-debug TIMEOUT=3000 "${@:3}"
 	result "$1" checkers
 	says '^lockdep 1$'
 	says '^kasan 1'
@@ -34,7 +34,8 @@ checked_boot() {
 # Before 6.6.83, lockdep reports perf's own order of locks in a boot that both opens a software event and
 # removes a PMU. So this test unloads nothing, and the next one measures no rates.
 @test "under the checkers, the UMCs count through foreign writes, suspend and hotplug" {
-	checked_boot counts 'rates_across_write:0:0 suspend rates node_returns' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
+	checked_boot counts 'load_module:update_interval=100 rates_across_write:0:0 suspend rates node_returns' \
+		CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=512
 	for scenario in rates_across_write:0:0 suspend; do
 		result counts $scenario
 		near "$(value amd_umc_0/event=0/@0)" 2400 10
@@ -46,7 +47,7 @@ checked_boot() {
 }
 
 @test "hotplug, reloads and racing opens upset no checker, and leak nothing" {
-	checked_boot rounds 'hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak' NODES=2 CORES=2 ICOUNT_SHIFT=2
+	checked_boot rounds 'load_module hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak' NODES=2 CORES=2 ICOUNT_SHIFT=2
 	for scenario in hotplug_rounds reload_rounds racing_module; do
 		result rounds $scenario:5
 		[[ $(value rounds) == 5 ]]
@@ -56,7 +57,7 @@ checked_boot() {
 }
 
 @test "two readers of a memory clock upset no checker" {
-	checked_boot clocks clock_carries CPU=zen2 CORES=2 SMN=0x3,carries=on
+	checked_boot clocks 'load_module clock_carries' CPU=zen2 CORES=2 SMN=0x3,carries=on
 	result clocks clock_carries
 	says '^readings 200 back 0'
 }
