@@ -158,7 +158,12 @@ end_trial() {
 
 # grubby cannot find an entry whose image is gone, so this comes before the package's removal.
 remove_entry() {
-	[[ -z $(entries_of "$(image_of "$1")") ]] || grubby --remove-kernel="$(image_of "$1")"
+	local entries entry
+	mapfile -t entries < <(entries_of "$(image_of "$1")")
+	((${#entries[@]})) || return 0
+	# A power cut in set_options leaves its draft.
+	for entry in "${entries[@]}"; do rm -f "$ENTRIES/$entry.conf~"; done
+	grubby --remove-kernel="$(image_of "$1")"
 }
 
 # On a machine without a rescue kernel, dracut makes one of the next kernel. That is to be the vendor's.

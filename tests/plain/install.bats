@@ -425,6 +425,11 @@ verdicts() {
 	survives_kill 'boot-files grub-editenv'
 }
 
+@test "power cut while the new entry is rewritten" {
+	use_server rpm
+	survives_kill 'boot-files sync .*conf~'
+}
+
 @test "power cut before perf is installed" {
 	use_server deb
 	survives_kill 'perf sync .*deb'
