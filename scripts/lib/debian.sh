@@ -36,11 +36,16 @@ private_apt() {
 	timeout 1800 apt-get -qq "${apt_options[@]}" "$@"
 }
 
+# download_debs DIR PACKAGE...
+download_debs() {
+	(cd "$1" && private_apt download "${@:2}" >&2) || die "cannot download ${*:2}"
+}
+
 # unpack_debs DIR PACKAGE...: prints the versions that it took.
 unpack_debs() {
 	local downloads deb
 	downloads=$(mktemp -d -p "$SCRATCH")
-	(cd "$downloads" && private_apt download "${@:2}" >&2) || die "cannot download ${*:2}"
+	download_debs "$downloads" "${@:2}"
 	for deb in "$downloads"/*.deb; do
 		dpkg-deb -x "$deb" "$1"
 		# shellcheck disable=SC2016 # dpkg's format fields
