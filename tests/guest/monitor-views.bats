@@ -7,8 +7,8 @@ load ../lib/guest
 load ../lib/monitor
 
 setup_file() {
-	boot views "steady_rate monitor_views monitor_process monitor_top_cgroups monitor_cgroup_v1
-		monitor_neighbour:default monitor_neighbour:all" CPU=zen5 SOCKETS=2 CCXS=1 CORES=1 THREADS=2
+	boot views "steady_rate monitor_views monitor_process monitor_top_cgroups monitor_undisturbed_cgroup
+		monitor_cgroup_v1 monitor_neighbour:default monitor_neighbour:all" CPU=zen5 SOCKETS=2 CCXS=1 CORES=1 THREADS=2
 }
 
 @test "top-down, the fabric and power show the model's rates" {
@@ -43,6 +43,13 @@ setup_file() {
 	result views monitor_top_cgroups
 	[[ $(awk -F, '$8 == "ops_m_per_s" && $9 > 450 { print $5 }' <<<"$output" | uniq | paste -sd' ') == '/first /second' ]]
 	never_says /idle
+}
+
+@test "a cgroup that keeps its CPU has its true figures or none, and has them after a switch" {
+	result views monitor_undisturbed_cgroup
+	seen=$(awk -F, '$8 == "busy_cpus" { print $11 ? $11 : sprintf("%.1f", $9) }' <<<"$output" | uniq | paste -sd' ')
+	[[ $seen == 1.0 || $seen == 'unavail 1.0' ]]
+	near "$(figure cgroup /alone ops_m_per_s | cut -d. -f1)" 600 3
 }
 
 @test "beside a monitor with a long interval, perf and the verifier give full answers" {

@@ -135,6 +135,24 @@ groups_of() {
 	shows umc 0 umc_mem_bandwidth zero
 }
 
+@test "fixture: a cgroup that counts on a CPU where its clock stands has no figures" {
+	cgroup job 0
+	counts "$CORE" 3 -1 1000 0
+	report -G job
+	shows cgroup /job busy_cpus unavail
+	shows cgroup /job ops_m_per_s unavail
+}
+
+@test "fixture: a cgroup's busy CPUs do not depend on a group that was refused" {
+	cgroup job 0
+	for config in 0x244 0xc1; do
+		counts "$CORE" -1 $config -22
+		report -G job --show all
+		shows_about cgroup /job busy_cpus "8 / $(awk -F, 'END { print $3 }' <<<"$output")"
+		sed -i '$d' "$FIXTURE/counts"
+	done
+}
+
 @test "fixture: top-down names no bottleneck where a hypervisor passes only basic events" {
 	for config in 0x1000001a0 0x100001ea0 0x7aa; do counts "$CORE" -1 $config 0; done
 	report --show topdown

@@ -89,11 +89,24 @@ mount_cgroup2() {
 	mount -t cgroup2 none /sys/fs/cgroup
 }
 
+# The monitor shares the load's CPU, so that the switches between them keep the cgroup's clock going.
 scenario_monitor_top_cgroups() {
+	taskset -pc 0 $BASHPID >/dev/null
 	mount_cgroup2
 	mkdir /sys/fs/cgroup/idle
 	export -f load_in
 	monitor -I 100 --top-cgroups 1 bash -c 'load_in first 120000000; rmdir /sys/fs/cgroup/first; load_in second 120000000'
+	umount /sys/fs/cgroup
+}
+
+# The load has a CPU to itself, on which perf counts already. A task of another cgroup comes by once.
+scenario_monitor_undisturbed_cgroup() {
+	taskset -pc 0 $BASHPID >/dev/null
+	mount_cgroup2
+	(taskset -pc 1 $BASHPID >/dev/null && load_in alone 400000000) &
+	perf stat -o /dev/null -C 1 -e cycles sh -c 'sleep 0.1
+		zenpmu stat -f csv -I 100 -G alone sh -c "sleep 0.35; taskset -c 1 true; sleep 0.4"'
+	wait
 	umount /sys/fs/cgroup
 }
 

@@ -80,16 +80,36 @@ static struct tally tally_of_tasks(const struct monitor *monitor, const struct u
 	}
 	if (wall_ns <= 0)
 		return (struct tally){ .missing = NOT_RUNNING };
+	if (tally.missing) {
+		cpus->missing = *watched_ns ? PRESENT : tally.missing;
+		return tally;
+	}
 	*cpus = (struct value){ (cpus->number * *watched_ns + enabled_ns) / (*watched_ns + wall_ns),
-				tally.missing, tally.scaled };
+				PRESENT, tally.scaled };
 	*watched_ns += wall_ns;
 	row->has_slept |= !enabled_ns;
 	if (enabled_ns && !running_ns)
-		tally.missing = tally.missing ?: NOT_RUNNING;
+		tally.missing = NOT_RUNNING;
 	tally.scaled |= running_ns < enabled_ns;
 	for (int i = 0; running_ns && i < GROUP_MAX; i++)
 		tally.per_s[i] *= enabled_ns / running_ns * NS_PER_S / wall_ns;
 	return tally;
+}
+
+/* Before the first period, a clock can have stood only for the moment since its group was opened. */
+static bool has_sound_clocks(const struct monitor *monitor, const struct unit *unit)
+{
+	bool is_first = monitor->period_started_ns == monitor->started_ns;
+
+	for (int site = 0; site < unit->site_count; site++) {
+		for (int set = 0; set < sets_on(&monitor->plan, PMU_CORE); set++) {
+			const struct group *group = &unit->sites[site].groups[set];
+
+			if (group->clock_stands || (group->clock_stood && !is_first))
+				return false;
+		}
+	}
+	return true;
 }
 
 void tally_unit(struct row *row, const struct monitor *monitor, enum domain domain,
@@ -98,6 +118,12 @@ void tally_unit(struct row *row, const struct monitor *monitor, enum domain doma
 	const struct plan *plan = &monitor->plan;
 	double watched_ns = 0;
 
+	if (domain == CGROUP && !has_sound_clocks(monitor, unit)) {
+		row->gauges[GAUGE_CPUS].missing = UNAVAILABLE;
+		for (int i = 0; i < plan->set_count; i++)
+			row->tallies[i].missing = UNAVAILABLE;
+		return;
+	}
 	row->gauges[GAUGE_CPUS].missing = NOT_RUNNING;
 	for (int i = 0; i < plan->set_count; i++) {
 		const struct set *set = &plan->sets[i];

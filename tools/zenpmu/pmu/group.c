@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <stddef.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -165,6 +166,16 @@ static enum reason read_counts(const struct group *group, struct reading *now)
 	return PRESENT;
 }
 
+/*
+ * Some kernels stop a cgroup's clock while its events count, and make up for it when the CPU next
+ * switches to another cgroup. Going to that CPU would force this, but disturb its task.
+ */
+static bool counted_without_time(const struct group *group, const struct reading *now)
+{
+	return now->enabled_ns == group->last.enabled_ns &&
+	       memcmp(now->values, group->last.values, sizeof(now->values));
+}
+
 void group_read(struct group *group)
 {
 	struct reading now = {};
@@ -177,6 +188,7 @@ void group_read(struct group *group)
 		group_close(group, why);
 		return;
 	}
+	group->clock_stands = counted_without_time(group, &now);
 	group->gained.enabled_ns += now.enabled_ns - group->last.enabled_ns;
 	group->gained.running_ns += now.running_ns - group->last.running_ns;
 	for (int i = 0; i < group->count; i++)
@@ -190,4 +202,6 @@ void group_start_period(struct group *group)
 	group->gained = (struct reading){};
 	group->interrupted = false;
 	group->was_missing = PRESENT;
+	group->clock_stood = group->clock_stands && group->is_on;
+	group->clock_stands = false;
 }

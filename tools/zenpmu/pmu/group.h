@@ -44,6 +44,8 @@ struct group {
 	struct reading gained;
 	/* It was opened or closed in that time. */
 	bool interrupted;
+	/* A read found counts but no time: the latest, and the one that began the period. */
+	bool clock_stands, clock_stood;
 	bool is_on, has_news;
 };
 
