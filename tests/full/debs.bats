@@ -36,7 +36,7 @@ scratch_dpkg() {
 }
 
 @test "the manifest has the fields of the RPMs', and sums every file" {
-	jq -e 'keys == ["base", "command", "config", "features", "format", "release", "series", "sha256", "toolchain"]
+	jq -e 'keys == ["base", "command", "config", "features", "format", "perf_build_options", "release", "series", "sha256", "toolchain"]
 		and .format == 1 and .toolchain.rpm == null and (.toolchain.deb | test("dpkg-deb"))
 		and (.command | startswith("make deb KERNEL="))' manifest.json
 	manifest_sums ./*.deb config
