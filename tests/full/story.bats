@@ -58,7 +58,7 @@ on_disk() {
 	run -0 on_disk 'zenpmu-perf stat -x, -e ref-cycles ibs-workload spin 1000000
 		zenpmu-perf test "AMD IBS" || echo "status $?"
 		zenpmu-promote A1 A11'
-	says "^running $NEW with .* panic=10$"
+	says "^running $NEW with .* panic=10 .*rd.timeout=300$"
 	says '^[1-9][0-9]{6,},,ref-cycles'
 	says '^A1 +PASS'
 	says "Linux $NEW is the default"
