@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The whole machine, which has only totals. */
-#include "report.h"
+#include "tally.h"
 
 static void follow(struct monitor *monitor)
 {
@@ -12,7 +12,7 @@ static void follow(struct monitor *monitor)
 static void finish(struct report *report, struct monitor *monitor)
 {
 	for (enum pmu pmu = PMU_UMC; monitor->topology.has_unseen_node && pmu < PMUS; pmu++)
-		mark_lacking(report, report->rows[MACHINE], pmu, OFFLINE);
+		mark_lacking(report->plan, report->rows[MACHINE], pmu, OFFLINE);
 }
 
 const struct domain_type machine_domain = {

@@ -16,12 +16,6 @@ struct row *socket_row(const struct report *report, int socket)
 	return NULL;
 }
 
-void mark_lacking(const struct report *report, struct row *row, enum pmu pmu, enum reason why)
-{
-	for (int set = report->plan->first_set[pmu]; set < report->plan->first_set[pmu + 1]; set++)
-		add_tally(&row->tallies[set], &(struct tally){ .missing = why });
-}
-
 /* Returns the rows' tallies, to be freed. */
 static struct tally *make_rows(struct report *report, const struct monitor *monitor,
 			       enum domain domain, double p0_mhz)

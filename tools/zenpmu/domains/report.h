@@ -40,7 +40,5 @@ void report_sum(struct report *report, const struct report *before);
 
 /* For the domains. NULL if there is no such socket. */
 struct row *socket_row(const struct report *report, int socket);
-/* A sum that lacks a part would look like a low reading, so it is missing as a whole. */
-void mark_lacking(const struct report *report, struct row *row, enum pmu pmu, enum reason why);
 
 #endif

@@ -15,6 +15,12 @@ void add_tally(struct tally *sum, const struct tally *part)
 	sum->scaled |= part->scaled;
 }
 
+void mark_lacking(const struct plan *plan, struct row *row, enum pmu pmu, enum reason why)
+{
+	for (int set = plan->first_set[pmu]; set < plan->first_set[pmu + 1]; set++)
+		add_tally(&row->tallies[set], &(struct tally){ .missing = why });
+}
+
 static struct tally tally_of_silent(const struct monitor *monitor, const struct group *group,
 				    enum pmu pmu)
 {
@@ -120,8 +126,7 @@ void tally_unit(struct row *row, const struct monitor *monitor, enum domain doma
 
 	if (domain == CGROUP && !has_sound_clocks(monitor, unit)) {
 		row->gauges[GAUGE_CPUS].missing = UNAVAILABLE;
-		for (int i = 0; i < plan->set_count; i++)
-			row->tallies[i].missing = UNAVAILABLE;
+		mark_lacking(plan, row, PMU_CORE, UNAVAILABLE);
 		return;
 	}
 	row->gauges[GAUGE_CPUS].missing = NOT_RUNNING;

@@ -7,7 +7,7 @@
 #include "base/sysfs.h"
 #include "base/util.h"
 #include "pmu/umc-clock.h"
-#include "report.h"
+#include "tally.h"
 
 #define PREFIX "amd_umc_"
 #define FIRST_GENERATION 4
@@ -160,8 +160,8 @@ static void finish(struct report *report, struct monitor *monitor)
 	for (int i = 0; i < report->counts[SOCKET]; i++) {
 		if (!lacks_umcs(monitor, report->rows[SOCKET][i].id))
 			continue;
-		mark_lacking(report, &report->rows[SOCKET][i], PMU_UMC, why);
-		mark_lacking(report, report->rows[MACHINE], PMU_UMC, why);
+		mark_lacking(report->plan, &report->rows[SOCKET][i], PMU_UMC, why);
+		mark_lacking(report->plan, report->rows[MACHINE], PMU_UMC, why);
 	}
 }
 
