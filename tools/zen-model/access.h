@@ -8,35 +8,41 @@
 
 #define ZEN_OFFSET(member) offsetof(CPUX86State, zen.member)
 
-static void zen_emit_access(TCGv address, MemOp op, uint32_t kind)
+/* Swaps the address's tag into its slot of the array at @tags. It is a @miss if another was there. */
+static void zen_emit_lookup(TCGv address, int bits, int slots, size_t tags, uint32_t kind,
+			    uint32_t miss)
 {
-	TCGv_i64 line, scratch;
-	TCGv_ptr slot;
+	TCGv_i64 tag = tcg_temp_new_i64(), scratch = tcg_temp_new_i64();
+	TCGv_ptr slot = tcg_temp_new_ptr();
 
-	if (!(tcg_ctx->gen_tb->flags & HF_ZEN_ACCESS_MASK))
-		return;
-
-	line = tcg_temp_new_i64();
-	scratch = tcg_temp_new_i64();
-	slot = tcg_temp_new_ptr();
-	tcg_gen_st_i64(address, tcg_env, ZEN_OFFSET(access_address));
-	tcg_gen_st_i32(tcg_constant_i32(memop_size(op)), tcg_env, ZEN_OFFSET(access_bytes));
-
-	/* Swap the line into its slot. */
-	tcg_gen_shri_i64(line, address, ZEN_CACHE_LINE_BITS);
-	tcg_gen_andi_i64(scratch, line, ZEN_CACHE_LINES - 1);
+	tcg_gen_shri_i64(tag, address, bits);
+	tcg_gen_andi_i64(scratch, tag, slots - 1);
 	tcg_gen_muli_i64(scratch, scratch, sizeof(uint64_t));
 	tcg_gen_trunc_i64_ptr(slot, scratch);
 	tcg_gen_add_ptr(slot, slot, tcg_env);
-	tcg_gen_ld_i64(scratch, slot, ZEN_OFFSET(cache_lines));
-	tcg_gen_st_i64(line, slot, ZEN_OFFSET(cache_lines));
+	tcg_gen_ld_i64(scratch, slot, tags);
+	tcg_gen_st_i64(tag, slot, tags);
 
-	/* It is a miss if another line was there. */
-	tcg_gen_movcond_i64(TCG_COND_EQ, line, scratch, line, tcg_constant_i64(kind),
-			    tcg_constant_i64(kind | ZEN_MISS));
+	tcg_gen_movcond_i64(TCG_COND_EQ, tag, scratch, tag, tcg_constant_i64(kind),
+			    tcg_constant_i64(kind | miss));
 	tcg_gen_ld32u_i64(scratch, tcg_env, ZEN_OFFSET(access_kind));
-	tcg_gen_or_i64(scratch, scratch, line);
+	tcg_gen_or_i64(scratch, scratch, tag);
 	tcg_gen_st32_i64(scratch, tcg_env, ZEN_OFFSET(access_kind));
+}
+
+static void zen_emit_access(TCGv address, MemOp op, uint32_t kind)
+{
+	if (!(tcg_ctx->gen_tb->flags & HF_ZEN_ACCESS_MASK))
+		return;
+
+	tcg_gen_st_i64(address, tcg_env, ZEN_OFFSET(access_address));
+	tcg_gen_st_i32(tcg_constant_i32(memop_size(op)), tcg_env, ZEN_OFFSET(access_bytes));
+	zen_emit_lookup(address, ZEN_CACHE_LINE_BITS, ZEN_CACHE_LINES, ZEN_OFFSET(cache_lines),
+			kind, ZEN_MISS);
+	/* The kernel's accesses would only slow the emulator down. */
+	if (tcg_ctx->gen_tb->flags & HF_CPL_MASK)
+		zen_emit_lookup(address, ZEN_TLB_PAGE_BITS, ZEN_TLB_PAGES, ZEN_OFFSET(tlb_pages),
+				kind, ZEN_TLB_MISS);
 }
 
 #define ZEN_NOTED(emit, kind, value, address, index, op)                                           \

@@ -27,8 +27,11 @@ FIELD(CONTROL, EVENT_HIGH, 32, 4)
 FIELD(CONTROL, GUEST_ONLY, 40, 1)
 FIELD(CONTROL, HOST_ONLY, 41, 1)
 
-static uint64_t rate_for(const struct zen_machine *machine, uint64_t control)
+static void set_control(struct zen_cpu *cpu, struct zen_counter *counter, uint64_t control)
 {
+	const struct zen_machine *machine = cpu->machine;
+	unsigned int cmask = FIELD_EX64(control, CONTROL, CMASK);
+	bool invert = control & R_CONTROL_INVERT_MASK;
 	struct zen_event event = {
 		.pmu = ZEN_CORE,
 		.generation = machine->generation,
@@ -37,15 +40,18 @@ static uint64_t rate_for(const struct zen_machine *machine, uint64_t control)
 		.umask = FIELD_EX64(control, CONTROL, UMASK),
 	};
 
+	counter->control = control;
+	counter->rate = 0;
 	if (!(control & R_CONTROL_ENABLE_MASK))
-		return 0;
+		return;
 	/* The emulated CPU has no SVM, so it is always the host. */
 	if ((control & R_CONTROL_GUEST_ONLY_MASK) && !(control & R_CONTROL_HOST_ONLY_MASK))
-		return 0;
+		return;
 	if (machine->only_basic_events && !zen_event_is_basic(event))
-		return 0;
-	return zen_core_rate(event, FIELD_EX64(control, CONTROL, CMASK),
-			     control & R_CONTROL_INVERT_MASK);
+		return;
+	counter->rate = zen_core_rate(event, cmask, invert);
+	for (enum zen_stall stall = 0; stall < ZEN_STALLS; stall++)
+		counter->stall_rates[stall] = zen_stall_rate(stall, event, cmask, invert);
 }
 
 /* Zero while the counter is stopped. */
@@ -56,19 +62,26 @@ static uint64_t rate_of(const struct zen_cpu *cpu, int index)
 
 static void core_advance(struct zen_cpu *cpu, const int64_t *executed)
 {
+	const int64_t *stalls = cpu->x86->env.zen.stalls;
+
 	for (int i = 0; i < ZEN_CORE_COUNTERS; i++) {
 		struct zen_counter *counter = &cpu->core.counters[i];
 		uint64_t instructions = 0;
-		__uint128_t parts;
+		__uint128_t parts = counter->fraction;
 
 		if (!rate_of(cpu, i))
 			continue;
 		if (counter->control & R_CONTROL_KERNEL_MASK)
 			instructions += executed[ZEN_KERNEL];
-		if (counter->control & R_CONTROL_USER_MASK)
+		if (counter->control & R_CONTROL_USER_MASK) {
 			instructions += executed[ZEN_USER];
+			for (enum zen_stall stall = 0; stall < ZEN_STALLS; stall++) {
+				instructions -= stalls[stall];
+				parts += (__uint128_t)stalls[stall] * counter->stall_rates[stall];
+			}
+		}
 
-		parts = (__uint128_t)instructions * rate_of(cpu, i) + counter->fraction;
+		parts += (__uint128_t)instructions * rate_of(cpu, i);
 		counter->value += parts / ZEN_RATE_INSTRUCTIONS;
 		counter->fraction = parts % ZEN_RATE_INSTRUCTIONS;
 		if (counter->value <= ZEN_COUNTER_MASK)
@@ -139,12 +152,6 @@ static enum zen_access core_rdmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t *v
 	return ZEN_DONE;
 }
 
-static void set_control(struct zen_cpu *cpu, struct zen_counter *counter, uint64_t control)
-{
-	counter->control = control;
-	counter->rate = rate_for(cpu->machine, control);
-}
-
 static enum zen_access core_wrmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t value)
 {
 	bool is_control;
@@ -175,7 +182,7 @@ static enum zen_access core_rdpmc(struct zen_cpu *cpu, uint32_t index, uint64_t 
 	return ZEN_DONE;
 }
 
-static void core_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
+static void core_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs)
 {
 	if (leaf == ZEN_LEAF_PERFMON && zen_has_perfmon_v2(cpu)) {
 		regs[R_EAX] |= cpu->machine->perfmon_eax;

@@ -98,6 +98,7 @@ static const Property zen_machine_properties[] = {
 	DEFINE_PROP_UINT32("perfmon-ebx", struct zen_machine, perfmon_ebx, 0),
 	DEFINE_PROP_UINT64("uncore-start", struct zen_machine, uncore_start, 0),
 	DEFINE_PROP_BOOL("umc-sleeps", struct zen_machine, umc_sleeps, false),
+	DEFINE_PROP_BOOL("resctrl", struct zen_machine, monitors_l3, false),
 	DEFINE_PROP_STRING("meter", struct zen_machine, meter_path),
 };
 

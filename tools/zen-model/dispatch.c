@@ -12,8 +12,9 @@
 
 #define FEATURES_ECX_TOPOEXT BIT(22)
 
-static const struct zen_unit *const units[] = { &zen_core_unit, &zen_free_running_unit,
-						&zen_ibs_unit, &zen_uncore_unit, NULL };
+static const struct zen_unit *const units[] = { &zen_core_unit,	  &zen_free_running_unit,
+						&zen_ibs_unit,	  &zen_resctrl_unit,
+						&zen_uncore_unit, NULL };
 
 #define for_each_unit(unit) for (const struct zen_unit *const *unit = units; *unit; unit++)
 
@@ -30,6 +31,7 @@ static void catch_up(struct zen_cpu *cpu)
 		if ((*unit)->advance)
 			(*unit)->advance(cpu, executed);
 	}
+	memset(cpu->x86->env.zen.stalls, 0, sizeof(cpu->x86->env.zen.stalls));
 }
 
 /* With both modes counting each gets half the way, so that their sum cannot overshoot. */
@@ -109,7 +111,7 @@ void zen_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf)
 	if (leaf == ZEN_LEAF_FEATURES)
 		env->regs[R_ECX] |= cpu->machine->features & ZEN_FEATURES;
 	for_each_unit(unit)
-		(*unit)->cpuid(cpu, leaf, env->regs);
+		(*unit)->cpuid(cpu, leaf, subleaf, env->regs);
 }
 
 static enum zen_access read_register(struct zen_cpu *cpu, bool by_rdpmc, uint32_t which,

@@ -5,11 +5,25 @@
 
 #include "hooks.h"
 
+/* ZEN_STALLS if it is none. */
+static enum zen_stall zen_stall_of(DisasContext *s, X86DecodedInsn *decode)
+{
+	uint64_t stall = decode->mem.disp - ZEN_STALL_MARK;
+
+	return CPL(s) && decode->e.gen == gen_NOP && decode->op[0].has_ea && stall < ZEN_STALLS
+		       ? stall
+		       : ZEN_STALLS;
+}
+
 static uint32_t zen_classify(DisasContext *s, X86DecodedInsn *decode)
 {
 	X86GenFunc gen = decode->e.gen;
 	uint32_t class = cur_insn_len(s);
 
+	if (zen_stall_of(s, decode) == ZEN_GUESSES_WRONG)
+		return class | ZEN_BRANCH | ZEN_MISPREDICTED;
+	if (zen_stall_of(s, decode) == ZEN_WAITS_FOR_CODE)
+		return class | ZEN_COLD_CODE;
 	if (gen == gen_RET)
 		return class | ZEN_BRANCH | ZEN_RETURN;
 	if (gen == gen_Jcc || gen == gen_JCXZ || gen == gen_JMP || gen == gen_JMP_m ||
@@ -53,6 +67,14 @@ static void zen_emit_meter(DisasContext *s)
 		zen_emit_add(tcg_constant_ptr(count), 0, 1);
 }
 
+static void zen_emit_stall(DisasContext *s, X86DecodedInsn *decode)
+{
+	enum zen_stall stall = zen_stall_of(s, decode);
+
+	if (stall < ZEN_STALLS)
+		zen_emit_add(tcg_env, offsetof(CPUX86State, zen.stalls[stall]), 1);
+}
+
 /* Called for each instruction, once it is decoded and before it has any effect. */
 static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 {
@@ -69,6 +91,7 @@ static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 	if (!(s->flags & HF_ZEN_COUNT_MASK))
 		return;
 
+	zen_emit_stall(s, decode);
 	not_due = gen_new_label();
 	left = tcg_temp_new_i64();
 	tcg_gen_ld_i64(left, tcg_env, offset);

@@ -74,8 +74,8 @@ static const struct chosen chosen[] = {
 	{ ZEN_CORE, 0x0d6, 0x02, 4, 6, 1500, 0 }, /* cycles in which the oldest op is not done */
 	{ ZEN_CORE, 0x0d6, 0xa2, 4, 6, 1050, CODE }, /* and is a load */
 
-	{ ZEN_DF, 0x01f, 0x7fe, 4, 6, 4000, CODE }, /* read beats of channel 0 */
-	{ ZEN_DF, 0x15f, 0x7fe, 4, 6, 3000, CODE }, /* read beats of channel 5 */
+	{ ZEN_DF, 0x81f, 0x7fe, 4, 6, 4000, CODE }, /* read beats of I/O port 0 */
+	{ ZEN_DF, 0x95f, 0x7fe, 4, 6, 3000, CODE }, /* read beats of I/O port 5 */
 	{ ZEN_DF, 0x807, 0x038, 1, 3, 3500, CODE }, /* a DRAM channel's requests */
 	{ ZEN_DF, 0x0ff, 0x000, 1, 6, FAST, 0 },
 
@@ -172,7 +172,7 @@ static uint64_t rate_of(struct zen_event event)
  */
 static uint64_t cycles_with_at_least(struct zen_event event, unsigned int least)
 {
-	unsigned int width = event.generation < 5 ? 6 : 8;
+	unsigned int width = zen_dispatch_width(event.generation);
 	uint64_t rate = rate_of(event), full = 0, others, spread, below;
 
 	if (event.number == EMPTY_SLOTS)

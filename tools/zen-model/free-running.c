@@ -78,6 +78,8 @@ static void free_advance(struct zen_cpu *cpu, const int64_t *executed)
 
 	counts->cycles += instructions * ZEN_CYCLES_PER_INSTRUCTION;
 	counts->p0_cycles += instructions * ZEN_P0_CYCLES_PER_INSTRUCTION;
+	for (enum zen_stall stall = 0; stall < ZEN_STALLS; stall++)
+		instructions -= cpu->x86->env.zen.stalls[stall];
 	if (counts->config & HARDWARE_CONFIG_IRPERF)
 		counts->instructions += instructions;
 }
@@ -88,7 +90,7 @@ static uint32_t free_schedule(struct zen_cpu *cpu)
 	return HF_ZEN_COUNT_MASK;
 }
 
-static void free_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
+static void free_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs)
 {
 	/* Hypervisors keep these from their guests along with the uncore. */
 	if (!(cpu->machine->features & ZEN_FEATURE_DF))

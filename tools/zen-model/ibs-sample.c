@@ -16,6 +16,7 @@ FIELD(DATA, COMPLETION_TO_RETIRE, 0, 16)
 FIELD(DATA, TAG_TO_RETIRE, 16, 16)
 FIELD(DATA, RETURN, 34, 1)
 FIELD(DATA, TAKEN, 35, 1)
+FIELD(DATA, MISPREDICTED, 36, 1)
 FIELD(DATA, BRANCH, 37, 1)
 FIELD(DATA, RIP_INVALID, 38, 1)
 
@@ -28,6 +29,7 @@ FIELD(DATA2, REMOTE_SOCKET, 9, 1)
 FIELD(DATA3, LOAD, 0, 1)
 FIELD(DATA3, STORE, 1, 1)
 FIELD(DATA3, L1_TLB_MISS, 2, 1)
+FIELD(DATA3, L2_TLB_MISS, 3, 1)
 /* Before Zen 5 these are "hit in a 2M entry" and "hit in a 1G entry", which reads the same. */
 FIELD(DATA3, PAGE_SIZE, 4, 2)
 FIELD(DATA3, L1_MISS, 7, 1)
@@ -38,6 +40,7 @@ FIELD(DATA3, L2_MISS, 20, 1)
 FIELD(DATA3, PREFETCH, 21, 1)
 FIELD(DATA3, WIDTH, 22, 4)
 FIELD(DATA3, LATENCY, 32, 16)
+FIELD(DATA3, TLB_LATENCY, 48, 16)
 
 enum { SOURCE_OWN_CCX = 1, SOURCE_NODE_CACHE = 2, SOURCE_DRAM = 3, SOURCE_REMOTE_CACHE = 5 };
 enum level { IN_L1, IN_L2, IN_L3, IN_DRAM };
@@ -45,6 +48,7 @@ enum level { IN_L1, IN_L2, IN_L3, IN_DRAM };
 #define LINE_BYTES 64
 #define LATENCY_STEP 128
 #define RETIRE_CYCLES 10
+#define PAGE_WALK_CYCLES 90
 #define ONE_IN_INVALID_RIP 64
 #define ONE_IN_ABANDONED_FETCH 4
 #define ONE_IN_MISSED_FETCH 4
@@ -115,7 +119,7 @@ static bool dropped_by_bit63(uint64_t rip, bool drop_low, bool drop_high)
 	return (int64_t)rip < 0 ? drop_high : drop_low;
 }
 
-bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip)
+bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip, uint32_t instruction)
 {
 	uint64_t *regs = cpu->ibs.regs;
 	uint64_t ctl = regs[FETCH_CTL] & (R_FETCH_PERIOD_MASK | R_FETCH_ENABLE_MASK |
@@ -125,7 +129,9 @@ bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip)
 	bool completed =
 		!one_in(cpu, ONE_IN_ABANDONED_FETCH) && find_page(cpu, rip, MMU_INST_FETCH, &page);
 	enum level level =
-		completed && one_in(cpu, ONE_IN_MISSED_FETCH) ? level_of_miss(cpu) : IN_L1;
+		completed && (instruction & ZEN_COLD_CODE || one_in(cpu, ONE_IN_MISSED_FETCH))
+			? level_of_miss(cpu)
+			: IN_L1;
 	unsigned int latency = completed ? RETIRE_CYCLES + latency_from(cpu, level) : 0;
 
 	if (dropped_by_bit63(rip, ctl2 & R_FETCH2_DROP_LOW_MASK, ctl2 & R_FETCH2_DROP_HIGH_MASK) ||
@@ -233,6 +239,10 @@ static void describe_access(struct zen_cpu *cpu, enum level level, unsigned int 
 		data3 |= R_DATA3_PHYSICAL_VALID_MASK;
 		data3 = FIELD_DP64(data3, DATA3, PAGE_SIZE, page.size);
 		data3 = FIELD_DP64(data3, DATA3, L1_TLB_MISS, level == IN_DRAM && !page.size);
+		if (hot->access_kind & ZEN_TLB_MISS && !page.size) {
+			data3 |= R_DATA3_L1_TLB_MISS_MASK | R_DATA3_L2_TLB_MISS_MASK;
+			data3 = FIELD_DP64(data3, DATA3, TLB_LATENCY, PAGE_WALK_CYCLES);
+		}
 		regs[OP_PHYSICAL] = page.physical;
 		if (hot->access_kind & ZEN_LOAD)
 			regs[OP_DATA2] = data_source(cpu, level, page.node);
@@ -270,6 +280,7 @@ bool zen_ibs_sample_op(struct zen_cpu *cpu, uint64_t next_rip)
 		ibs->regs[OP_RIP] = ibs->tagged_rip;
 	if (ibs->tagged & ZEN_BRANCH) {
 		data |= R_DATA_BRANCH_MASK;
+		data = FIELD_DP64(data, DATA, MISPREDICTED, !!(ibs->tagged & ZEN_MISPREDICTED));
 		data = FIELD_DP64(data, DATA, RETURN, !!(ibs->tagged & ZEN_RETURN));
 		data = FIELD_DP64(data, DATA, TAKEN,
 				  next_rip != ibs->tagged_rip + (ibs->tagged & ZEN_LENGTH_MASK));

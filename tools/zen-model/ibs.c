@@ -156,12 +156,13 @@ static void ibs_advance(struct zen_cpu *cpu, const int64_t *executed)
 	advance_late_nmi(cpu, &ibs->op, instructions);
 }
 
-static void finish_fetch(struct zen_cpu *cpu, uint64_t rip)
+static void finish_fetch(struct zen_cpu *cpu, uint64_t rip, uint32_t instruction)
 {
 	struct zen_ibs *ibs = &cpu->ibs;
 	bool cold = cpu->machine->fetch_needs_warm_up && !ibs->has_sampled_fetch;
 
-	if ((cold && fetch_period(ibs) == PERIOD_STEP) || !zen_ibs_sample_fetch(cpu, rip)) {
+	if ((cold && fetch_period(ibs) == PERIOD_STEP) ||
+	    !zen_ibs_sample_fetch(cpu, rip, instruction)) {
 		begin_round(ibs, &ibs->fetch, 0, fetch_period(ibs));
 		return;
 	}
@@ -190,7 +191,7 @@ static void ibs_reached(struct zen_cpu *cpu, uint64_t rip, uint32_t instruction)
 	struct zen_ibs *ibs = &cpu->ibs;
 
 	if (fetch_runs(ibs) && fetches_to_go(ibs) <= 0)
-		finish_fetch(cpu, rip);
+		finish_fetch(cpu, rip, instruction);
 
 	if (ibs->tagged) {
 		finish_op(cpu, rip);
@@ -269,7 +270,7 @@ static enum zen_access ibs_wrmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t val
 	return ZEN_DONE;
 }
 
-static void ibs_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
+static void ibs_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs)
 {
 	if (leaf == LEAF_IBS)
 		regs[R_EAX] = zen_ibs_caps(cpu);

@@ -72,7 +72,7 @@ FIELD(OP2, STREAMING_ONLY, 3, 1)
 uint32_t zen_ibs_caps(const struct zen_cpu *cpu);
 
 /* Each fills in the unit's registers, or returns false and leaves them: a filter dropped it. */
-bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip);
+bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip, uint32_t instruction);
 bool zen_ibs_sample_op(struct zen_cpu *cpu, uint64_t next_rip);
 
 #endif

@@ -73,6 +73,10 @@ struct zen_machine {
 	bool umc_sleeps;
 	struct zen_uncore *uncore;
 
+	/* What resctrl reads, and since when the traffic is counted. That may be yet to come. */
+	bool monitors_l3;
+	int64_t tracked_since_us;
+
 	char *meter_path;
 	struct zen_meter *meter;
 };
@@ -82,6 +86,7 @@ struct zen_counter {
 	uint64_t value;
 	/* Events per ZEN_RATE_INSTRUCTIONS, and the parts that have not made a whole one yet. */
 	uint64_t rate, fraction;
+	uint64_t stall_rates[ZEN_STALLS];
 };
 
 struct zen_core {
@@ -127,6 +132,7 @@ struct zen_cpu {
 	struct zen_core core;
 	struct zen_free_running free_running;
 	struct zen_ibs ibs;
+	uint64_t l3_monitoring_select;
 	uint32_t extended_lvts[ZEN_EXTENDED_LVTS];
 };
 
@@ -136,7 +142,7 @@ enum zen_access { ZEN_NOT_MINE, ZEN_DONE, ZEN_DONE_UNMETERED, ZEN_FAULT };
 /* A unit of the PMU. It leaves out the operations that it has no use for. */
 struct zen_unit {
 	void (*reset)(struct zen_cpu *cpu);
-	void (*cpuid)(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs);
+	void (*cpuid)(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs);
 	enum zen_access (*rdmsr)(struct zen_cpu *cpu, uint32_t msr, uint64_t *value);
 	enum zen_access (*wrmsr)(struct zen_cpu *cpu, uint32_t msr, uint64_t value);
 	enum zen_access (*rdpmc)(struct zen_cpu *cpu, uint32_t index, uint64_t *value);
@@ -148,7 +154,8 @@ struct zen_unit {
 	uint32_t (*schedule)(struct zen_cpu *cpu);
 };
 
-extern const struct zen_unit zen_core_unit, zen_free_running_unit, zen_ibs_unit, zen_uncore_unit;
+extern const struct zen_unit zen_core_unit, zen_free_running_unit, zen_ibs_unit, zen_resctrl_unit,
+	zen_uncore_unit;
 
 /* dispatch.c */
 void zen_reset(struct zen_cpu *cpu);

@@ -19,8 +19,18 @@
 #define MAX_UMCS 16
 #define UMC_CAS 0x0a
 #define UMC_READS_ONLY 1
+#define UMC_WRITES_ONLY 2
 #define BYTES_PER_CAS 64
 #define UMC_STUCK BIT_ULL(ZEN_COUNTER_BITS)
+
+/* The fabric's data beats. Its first ports are the memory channels. */
+#define DF_BEATS 0x1f
+#define DF_EVENTS_PER_PORT 0x40
+#define DF_ANY_TRANSFER 0x3fe
+#define DF_WRITES BIT(0)
+#define DF_LOCAL BIT(10)
+#define DF_REMOTE BIT(11)
+#define LOCAL_PERCENT 75
 
 #define RDPMC_DF 6
 #define RDPMC_L3 10
@@ -119,6 +129,29 @@ static bool is_cas(struct zen_event event)
 	return event.pmu == ZEN_UMC && event.number == UMC_CAS;
 }
 
+static bool is_dram_beats(struct zen_event event)
+{
+	return event.pmu == ZEN_DF && event.generation >= 4 &&
+	       event.number % DF_EVENTS_PER_PORT == DF_BEATS &&
+	       event.number / DF_EVENTS_PER_PORT < MAX_UMCS &&
+	       (event.umask & DF_ANY_TRANSFER) == DF_ANY_TRANSFER;
+}
+
+/* A beat has as many bytes as a CAS command, so the fabric sees what the channel's UMC does. */
+static uint64_t dram_beats_per_ms(const struct zen_cpu *cpu, struct zen_event beats,
+				  unsigned int node)
+{
+	unsigned int channel = beats.number / DF_EVENTS_PER_PORT;
+	unsigned int percent = (beats.umask & DF_LOCAL ? LOCAL_PERCENT : 0) +
+			       (beats.umask & DF_REMOTE ? 100 - LOCAL_PERCENT : 0);
+	struct zen_event cas = { ZEN_UMC, beats.generation, UMC_CAS,
+				 beats.umask & DF_WRITES ? UMC_WRITES_ONLY : UMC_READS_ONLY };
+
+	if (channel >= umc_count(cpu) || !cpu->machine->has_other_traffic)
+		return 0;
+	return zen_uncore_rate_per_ms(cas, node * umc_count(cpu) + channel) * percent / 100;
+}
+
 static uint64_t rate_per_ms(const struct zen_cpu *cpu, struct place place)
 {
 	struct zen_event event = event_at(cpu, place);
@@ -126,6 +159,8 @@ static uint64_t rate_per_ms(const struct zen_cpu *cpu, struct place place)
 
 	if (!is_enabled(place) || (is_cas(event) && !cpu->machine->has_other_traffic))
 		return 0;
+	if (is_dram_beats(event))
+		return dram_beats_per_ms(cpu, event, place.domain);
 	/* Any selection counts the whole L3, and none counts nothing. */
 	if (place.kind == ZEN_L3 &&
 	    (!(control & R_CTL_THREADS_MASK) ||
@@ -244,7 +279,7 @@ static enum zen_access uncore_rdpmc(struct zen_cpu *cpu, uint32_t index, uint64_
 	return uncore_rdmsr(cpu, control + 1, value);
 }
 
-static void uncore_cpuid(struct zen_cpu *cpu, uint32_t leaf, target_ulong *regs)
+static void uncore_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, target_ulong *regs)
 {
 	const struct zen_machine *machine = cpu->machine;
 
