@@ -2,24 +2,12 @@
 # shellcheck shell=bash
 # The probes of patches/fixes.
 
-function_text() {
-	tree_text "$1" | sed -n "/^[a-z].*[ *]$2(/,/^}/p"
-}
-
-spares_dead_cpu() {
-	[[ $(function_text "$AMD/core.c" amd_pmu_cpu_dead) != *amd_pmu_cpu_reset* ]]
-}
-
 freezes_if_offered() {
 	tree_has "$AMD/lbr.c" LBR_PMC_FREEZE
 }
 
 knows_erratum_1452() {
 	tree_has "$AMD/lbr.c" 'split\.reserved'
-}
-
-warns_once_per_bit() {
-	! tree_has "$AMD/core.c" 'WARN_ON\(status > 0\)'
 }
 
 checks_throttled_event() {
@@ -35,9 +23,21 @@ brs_hides_kernel_source() {
 }
 
 always_claims_late_nmi() {
-	[[ $(function_text "$AMD/core.c" amd_core_pmu_init) != *PERFCTR_CORE*perf_nmi_window* ]]
+	! function_has "$AMD/core.c" amd_core_pmu_init 'PERFCTR_CORE.*perf_nmi_window'
 }
 
 svm_reload_spares_brs() {
-	[[ $(function_text "$AMD/core.c" amd_pmu_reload_virt) != *$'\t\t'amd_pmu_enable_all* ]]
+	! function_has "$AMD/core.c" amd_pmu_reload_virt $'\t\tamd_pmu_enable_all'
+}
+
+rechecks_cgroup_switch() {
+	! function_has kernel/events/core.c perf_cgroup_switch '== NULL.*WARN_ON_ONCE.*perf_ctx_lock'
+}
+
+serialises_software_samples() {
+	function_has kernel/events/core.c perf_swevent_event irqsave
+}
+
+inherits_group_context() {
+	! tree_has kernel/events/core.c 'find_get_pmu_context\(child_event->pmu,'
 }

@@ -21,7 +21,7 @@ bypassed_ibs() {
 # The probes of patches/fixes: what a tree's own Zen 6 driver may still lack.
 
 ibs_resets_on_resume() {
-	! has_zen6_ibs || [[ $(function_text "$AMD/ibs.c" perf_ibs_resume) =~ starting_cpu|CTL2 ]]
+	! has_zen6_ibs || function_has "$AMD/ibs.c" perf_ibs_resume 'starting_cpu|CTL2'
 }
 
 ibs_hides_kernel_registers() {

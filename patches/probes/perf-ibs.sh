@@ -36,8 +36,9 @@ perf_test_asks_for_rights() {
 	tree_has tools/perf/arch/x86/tests/amd-ibs-via-core-pmu.c 'perf_event_paranoid|EACCES'
 }
 
+# Mainline's test demands that ibs_op//u fails, so it cannot stay beside perf/ibs-attr.
 perf_tests_ibs_swfilt() {
-	tree_has tools/perf/tests/shell/amd-ibs-swfilt.sh swfilt
+	perf_adds_swfilt && tree_has tools/perf/tests/shell/amd-ibs-swfilt.sh swfilt
 }
 
 perf_tests_ibs_period() {

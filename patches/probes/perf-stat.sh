@@ -1,8 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Probes for how the perf tool names, lists and adds up PMUs and metrics.
+# Probes for how the perf tool opens events, and names, lists and adds up PMUs and metrics.
 
 TRUE_FOR_STOCK+=(perf_merges_by_name perf_topdown_uses_metrics perf_folds_uncore_pmus perf_matches_pmus_twice)
+
+# Either the kernel takes such an event, or perf knows that it may not.
+reads_inherited_samples() {
+	tree_has kernel/events/core.c has_inherit_and_sample_read || tree_has tools/perf/util/evsel.c inherit_sample_read
+}
 
 perf_merges_by_mention() {
 	tree_has tools/perf/util/stat.c first_wildcard_match

@@ -61,7 +61,7 @@ table_fits() {
 	done
 	((${#kept[@]})) || return 0
 	repeating=$(grep -lFf <(our_names "$2" | sed 's/^/Name": /') "${kept[@]}" | sed 's,.*/,,' | paste -sd' ') || return 0
-	conflict "$1" "would repeat events or metrics of $repeating in $TABLES/$2" \
+	misfit "$1" "would repeat events or metrics of $repeating in $TABLES/$2" \
 		"Delete those files, or the entries that zenpmu's tables also have: see docs/use/events.md."
 }
 

@@ -15,7 +15,7 @@ static unsigned int update_interval = 60 * MSEC_PER_SEC;
 module_param(update_interval, uint, 0444);
 MODULE_PARM_DESC(update_interval, "Milliseconds between reads of running counters");
 
-static bool has_ref_cycles, has_umcs, has_clocks;
+static bool has_umcs, has_clocks;
 module_param(has_umcs, bool, 0444);
 MODULE_PARM_DESC(has_umcs, "Tells the verifier whether the amd_umc PMUs are this module's");
 
@@ -75,16 +75,20 @@ static int __init zenpmu_init(void)
 		pr_info("adding nothing: this is no AMD Zen\n");
 		return -ENODEV;
 	}
-	has_ref_cycles = report("ref-cycles", zen_ref_cycles_add());
+	report("ref-cycles", zen_ref_cycles_add());
 	has_umcs = report("the memory controller PMUs", add_umcs());
 	has_clocks = report("the memory clocks", add_clocks());
-	return has_ref_cycles || has_umcs || has_clocks ? 0 : -ENODEV;
+	if (zen_ref_cycles_has_pmu() || has_umcs)
+		zen_guard_unload();
+	else if (!has_clocks)
+		return -ENODEV;
+	return 0;
 }
 module_init(zenpmu_init);
 
 static void __exit zenpmu_exit(void)
 {
-	if (has_ref_cycles)
+	if (zen_ref_cycles_has_pmu())
 		zen_ref_cycles_remove();
 	if (has_clocks)
 		zen_umc_clocks_remove();

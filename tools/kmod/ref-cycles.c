@@ -5,7 +5,8 @@
  * A generic event that the core PMU does not know is offered to every PMU in turn.
  * This one turns ref-cycles into the raw event and declines it, and the core PMU,
  * which is asked later, then takes it. No event is ever ours, so open events
- * count on after the module has gone.
+ * count on after the module has gone. An event that names the core PMU in the upper
+ * half of its config goes there directly, and cannot be served.
  */
 #include <linux/module.h>
 #include <linux/perf_event.h>
@@ -46,6 +47,8 @@ static struct pmu forwarder = {
 	.event_init = forward,
 };
 
+static bool is_registered;
+
 static bool __init opens(u32 type, u64 config)
 {
 	struct perf_event_attr attr = {
@@ -71,10 +74,16 @@ const char *__init zen_ref_cycles_add(void)
 		return "there is no core PMU";
 	if (perf_pmu_register(&forwarder, "zenpmu_ref_cycles", FORWARDER_TYPE))
 		return "perf has refused our PMU";
-	if (opens(PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES))
-		return NULL;
-	zen_ref_cycles_remove();
-	return "this kernel asks its PMUs in another order";
+	/* The PMU stays even if it is of no use, since removing it may hang the kernel. */
+	is_registered = true;
+	if (!opens(PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES))
+		return "this kernel asks its PMUs in another order";
+	return NULL;
+}
+
+bool zen_ref_cycles_has_pmu(void)
+{
+	return is_registered;
 }
 
 /* The second wait is for an opener that names our type, as in zen_uncore_remove_pmus(). */

@@ -4,6 +4,8 @@
 
 /* Returns NULL, or why it has added nothing. */
 const char *zen_ref_cycles_add(void);
+/* It may have one although it has added nothing. */
+bool zen_ref_cycles_has_pmu(void);
 void zen_ref_cycles_remove(void);
 
 #endif

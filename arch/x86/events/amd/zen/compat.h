@@ -8,7 +8,21 @@
 
 #include <linux/perf_event.h>
 #include <linux/syscore_ops.h>
+#include <linux/version.h>
 #include <asm/processor.h>
+
+/* Without the source, the stable releases that have the cure are all that is known. */
+#if defined(ZEN_UNREGISTER_UNLOCKS)
+#define ZEN_PMU_REMOVAL_IS_SAFE true
+#elif defined(ZEN_HAS_PERF_SOURCE)
+#define ZEN_PMU_REMOVAL_IS_SAFE false
+#else
+#define ZEN_PMU_REMOVAL_IS_SAFE                                                                    \
+	(LINUX_VERSION_MAJOR == 6 && LINUX_VERSION_PATCHLEVEL == 6 && LINUX_VERSION_SUBLEVEL >= 83)
+#endif
+
+/* The fault came with the shared contexts, and no header tells of its cure. */
+#define ZEN_MAY_MIGRATE_ONE_GROUP __is_defined(ZEN_PMUS_SHARE_CONTEXTS)
 
 static inline unsigned int zen_l3_id(unsigned int cpu)
 {

@@ -14,6 +14,8 @@
 #define HALF_WAY BIT_ULL(47)
 #define UPDATING PERF_HES_ARCH
 
+ktime_t zen_uncore_interval;
+
 /* BPF may read from an NMI. If that meets an update in progress, the old count has to do. */
 static __always_inline bool begin_update(struct hw_perf_event *hw)
 {
@@ -152,15 +154,8 @@ static void thaw(struct perf_event *event)
 	end_update(&event->hw);
 }
 
-/* The last CPU keeps its events across a suspend, and its registers may then hold anything. */
-void zen_uncore_set_suspended(bool suspended)
+/* The registers may hold anything after a suspend. */
+void zen_uncore_set_suspended(struct zen_uncore_domain *domain, bool suspended)
 {
-	struct zen_uncore_pmu *pmu;
-
-	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
-		struct zen_uncore_domain *domain = *this_cpu_ptr(pmu->domain_of_cpu);
-
-		if (domain)
-			for_running_events(domain, suspended ? freeze : thaw);
-	}
+	for_running_events(domain, suspended ? freeze : thaw);
 }

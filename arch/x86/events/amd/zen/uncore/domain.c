@@ -20,6 +20,7 @@ static struct zen_uncore_domain *find_or_add_domain(struct zen_uncore_pmu *pmu, 
 	domain->id = id;
 	domain->owner = -1;
 	domain->user = -1;
+	domain->shelter = -1;
 	zen_uncore_init_timer(domain);
 	list_add(&domain->link, &pmu->domains);
 	return domain;
@@ -34,18 +35,62 @@ static void set_owner(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *doma
 	WRITE_ONCE(domain->owner, cpu);
 }
 
-static int any_member(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *domain)
+static int other_member(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *domain, int leaving)
 {
 	int cpu;
 
 	for_each_online_cpu(cpu) {
-		if (*per_cpu_ptr(pmu->domain_of_cpu, cpu) == domain)
+		if (cpu != leaving && *per_cpu_ptr(pmu->domain_of_cpu, cpu) == domain)
 			return cpu;
 	}
 	return -1;
 }
 
-/* The last CPU out has nowhere to move its events to; perf ends them a moment later. */
+/* Linux 6.6 without the cure moves only one group in a call. A call that finds none is cheap. */
+static void move_events(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *domain, int from,
+			int to)
+{
+	int calls = ZEN_MAY_MIGRATE_ONE_GROUP ? atomic_read(&domain->open_events) : 1;
+
+	if (!pmu->registered)
+		return;
+	do
+		perf_pmu_migrate_context(&pmu->pmu, from, to);
+	while (--calls > 0);
+}
+
+/*
+ * perf ends the events of a CPU that goes offline, as most do in a suspend. Those of a
+ * node without CPUs wait on any other, enabled but not running, until the node is back.
+ * perf moves all events of a PMU at once, so this takes a PMU with only one domain.
+ */
+static void shelter_events(struct zen_uncore_pmu *pmu, unsigned int leaving)
+{
+	unsigned int shelter = cpumask_any_but(cpu_online_mask, leaving);
+	struct zen_uncore_domain *domain;
+
+	if (pmu->node == ZEN_UNCORE_ANY_NODE || shelter >= nr_cpu_ids)
+		return;
+	list_for_each_entry(domain, &pmu->domains, link) {
+		if (domain->owner != leaving && domain->shelter != leaving)
+			continue;
+		domain->shelter = shelter;
+		set_owner(pmu, domain, -1);
+		move_events(pmu, domain, leaving, shelter);
+	}
+}
+
+static void hand_over(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *domain, int cpu)
+{
+	int heir = other_member(pmu, domain, cpu);
+
+	if (heir < 0)
+		shelter_events(pmu, cpu);
+	set_owner(pmu, domain, heir);
+	if (heir >= 0)
+		move_events(pmu, domain, cpu, heir);
+}
+
 int zen_uncore_leave_domains(unsigned int cpu)
 {
 	struct zen_uncore_pmu *pmu;
@@ -53,13 +98,12 @@ int zen_uncore_leave_domains(unsigned int cpu)
 	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
 		struct zen_uncore_domain *domain = *per_cpu_ptr(pmu->domain_of_cpu, cpu);
 
+		if (!domain)
+			shelter_events(pmu, cpu);
+		else if (domain->owner == cpu)
+			hand_over(pmu, domain, cpu);
+		/* Only now, since its events count here until they have moved. */
 		WRITE_ONCE(*per_cpu_ptr(pmu->domain_of_cpu, cpu), NULL);
-		if (!domain || domain->owner != cpu)
-			continue;
-
-		set_owner(pmu, domain, any_member(pmu, domain));
-		if (domain->owner >= 0 && pmu->registered)
-			perf_pmu_migrate_context(&pmu->pmu, cpu, domain->owner);
 	}
 	return 0;
 }
@@ -84,6 +128,10 @@ int zen_uncore_join_domains(unsigned int cpu, unsigned int node)
 			set_owner(pmu, domain, cpu);
 		/* Pairs with the acquire in zen_uncore_event_init(), on any CPU. */
 		smp_store_release(per_cpu_ptr(pmu->domain_of_cpu, cpu), domain);
+
+		if (domain->shelter >= 0)
+			move_events(pmu, domain, domain->shelter, cpu);
+		domain->shelter = -1;
 	}
 	return 0;
 }

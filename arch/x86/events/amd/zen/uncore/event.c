@@ -45,13 +45,17 @@ static void zen_uncore_stop(struct perf_event *event, int flags)
 
 /*
  * While the owner changes, a new event may reach the new owner before the old
- * one has given up its own. To perf that is a PMU with no free counter.
+ * one has given up its own. To perf that is a PMU with no free counter. So is
+ * one whose events wait on a CPU that cannot reach its registers.
  */
-static bool claim(struct zen_uncore_domain *domain)
+static bool claim(struct zen_uncore_pmu *pmu, struct zen_uncore_domain *domain)
 {
 	int cpu = smp_processor_id();
 
-	return READ_ONCE(domain->user) == cpu || cmpxchg(&domain->user, -1, cpu) == -1;
+	if (READ_ONCE(domain->user) == cpu)
+		return true;
+	return this_cpu_read(*pmu->domain_of_cpu) == domain &&
+	       cmpxchg(&domain->user, -1, cpu) == -1;
 }
 
 static int zen_uncore_add(struct perf_event *event, int flags)
@@ -61,7 +65,7 @@ static int zen_uncore_add(struct perf_event *event, int flags)
 	struct hw_perf_event *hw = &event->hw;
 	unsigned int counter = 0;
 
-	if (!claim(domain))
+	if (!claim(pmu, domain))
 		return -EBUSY;
 
 	while (counter < pmu->counters && domain->events[counter])
@@ -107,6 +111,11 @@ static unsigned int group_size(struct perf_event *event)
 	return size;
 }
 
+static void zen_uncore_event_destroy(struct perf_event *event)
+{
+	atomic_dec(&domain_of(event)->open_events);
+}
+
 static int zen_uncore_event_init(struct perf_event *event)
 {
 	struct zen_uncore_pmu *pmu = to_zen_uncore_pmu(event->pmu);
@@ -135,6 +144,8 @@ static int zen_uncore_event_init(struct perf_event *event)
 	event->hw.config = event->attr.config & unit->config_mask;
 	if (unit->select)
 		event->hw.config |= unit->select(event->attr.config);
+	atomic_inc(&domain->open_events);
+	event->destroy = zen_uncore_event_destroy;
 	return 0;
 }
 

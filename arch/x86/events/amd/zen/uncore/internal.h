@@ -61,6 +61,9 @@ struct zen_uncore_domain {
 	unsigned int id;
 	/* Negative while all its CPUs are offline. */
 	int owner;
+	/* The CPU of another node on which its events wait meanwhile, if any. */
+	int shelter;
+	atomic_t open_events;
 
 	/* The CPU that has events on the counters, if any. What follows is its alone. */
 	int user;
@@ -97,7 +100,7 @@ void zen_uncore_read_by_rdpmc(struct perf_event *event);
 void zen_uncore_read_by_msr(struct perf_event *event);
 void zen_uncore_start_counter(struct perf_event *event);
 void zen_uncore_init_timer(struct zen_uncore_domain *domain);
-void zen_uncore_set_suspended(bool suspended);
+void zen_uncore_set_suspended(struct zen_uncore_domain *domain, bool suspended);
 
 /* domain.c */
 int zen_uncore_join_domains(unsigned int cpu, unsigned int node);
@@ -114,7 +117,7 @@ void zen_uncore_take_down(void);
 /* pmus.c */
 int zen_uncore_add_pmus(enum zen_uncore_scope scope);
 int zen_uncore_add_umcs(unsigned int cpu, const struct zen_uncore_node *node);
-void zen_uncore_register_pmus(void);
+bool zen_uncore_register_pmus(void);
 void zen_uncore_remove_pmus(void);
 
 /* umc-clock.c */
@@ -126,5 +129,8 @@ extern const struct zen_uncore_unit zen_uncore_umc;
 const struct zen_uncore_unit *zen_uncore_df(void);
 const struct zen_uncore_unit *zen_uncore_l3(void);
 void zen_uncore_read_node(void *node);
+
+/* unload.c */
+void zen_guard_unload(void);
 
 #endif

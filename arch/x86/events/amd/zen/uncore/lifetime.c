@@ -7,8 +7,6 @@
 
 #define MIN_UPDATE_INTERVAL_MS 1U
 
-ktime_t zen_uncore_interval;
-
 /* While loading, PMUs wait for all CPUs, so that none appears with a part of its cpumask. */
 static bool all_cpus_joined;
 
@@ -26,20 +24,33 @@ static int zen_uncore_cpu_online(unsigned int cpu)
 	return err;
 }
 
+/* The last CPU keeps its events across a suspend. */
+static void set_own_domains_suspended(bool suspended)
+{
+	struct zen_uncore_pmu *pmu;
+
+	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
+		struct zen_uncore_domain *domain = *this_cpu_ptr(pmu->domain_of_cpu);
+
+		if (domain)
+			zen_uncore_set_suspended(domain, suspended);
+	}
+}
+
 static int zen_uncore_suspend(ZEN_SYSCORE_ARGS)
 {
-	zen_uncore_set_suspended(true);
+	set_own_domains_suspended(true);
 	return 0;
 }
 
 static void zen_uncore_resume(ZEN_SYSCORE_ARGS)
 {
-	zen_uncore_set_suspended(false);
+	set_own_domains_suspended(false);
 }
 
 static DEFINE_ZEN_SYSCORE(zen_uncore_syscore, zen_uncore_suspend, zen_uncore_resume);
 
-/* Registering comes after all that can fail, since events can be opened from then on. */
+/* Registering comes last: once it has succeeded for one PMU, events can be opened. */
 static int __init bring_up(enum zen_uncore_scope scope)
 {
 	bool alone = scope == ZEN_UNCORE_ALL_UNITS;
@@ -61,8 +72,12 @@ static int __init bring_up(enum zen_uncore_scope scope)
 
 	zen_register_syscore(&zen_uncore_syscore);
 	all_cpus_joined = true;
-	zen_uncore_register_pmus();
-	return 0;
+	if (zen_uncore_register_pmus() || list_empty(&zen_uncore_pmus))
+		return 0;
+
+	zen_unregister_syscore(&zen_uncore_syscore);
+	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
+	return -EIO;
 }
 
 int __init zen_uncore_bring_up(enum zen_uncore_scope scope, unsigned int update_interval_ms)

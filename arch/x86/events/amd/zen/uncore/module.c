@@ -31,12 +31,16 @@ int __init zen_uncore_load(unsigned int update_interval_ms)
 	if (err)
 		return err;
 	pr_info("amd_uncore: zenpmu: uncore driver for Zen %u\n", zen_generation());
-	zen_umc_clocks_add();
+	if (IS_ENABLED(CONFIG_PERF_EVENTS_AMD_ZEN_UMC_CLOCK))
+		zen_umc_clocks_add();
+	if (!list_empty(&zen_uncore_pmus))
+		zen_guard_unload();
 	return 0;
 }
 
 void zen_uncore_exit(void)
 {
-	zen_umc_clocks_remove();
+	if (IS_ENABLED(CONFIG_PERF_EVENTS_AMD_ZEN_UMC_CLOCK))
+		zen_umc_clocks_remove();
 	zen_uncore_take_down();
 }

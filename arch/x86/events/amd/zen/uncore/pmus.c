@@ -151,10 +151,12 @@ int __init zen_uncore_add_pmus(enum zen_uncore_scope scope)
  * Before 6.6.87, perf_pmu_register() lets perf_event_open() find a PMU that it
  * has only begun to set up. So a PMU refuses events until the call has returned.
  * One that fails is left out: the others may have events by then, and must stay.
+ * Returns whether it has added one.
  */
-void zen_uncore_register_pmus(void)
+bool zen_uncore_register_pmus(void)
 {
 	struct zen_uncore_pmu *pmu;
+	bool added = false;
 	int err;
 
 	list_for_each_entry(pmu, &zen_uncore_pmus, link) {
@@ -169,7 +171,9 @@ void zen_uncore_register_pmus(void)
 		/* Pairs with the acquire in zen_uncore_event_init(). */
 		smp_store_release(&pmu->registered, true);
 		pr_info("%u %s counters detected\n", pmu->counters, pmu->name);
+		added = true;
 	}
+	return added;
 }
 
 /* No event is left by now, and none can be opened: each holds a reference to the module. */
