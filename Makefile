@@ -5,6 +5,10 @@
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
+# With these, a message can give the user's command back.
+export TYPED_GOALS := $(MAKECMDGOALS)
+export TYPED_VARIABLES := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
+
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
 TEXT += KDIR DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS FEATURES
@@ -29,11 +33,11 @@ setup: ## install the packages that building needs, with apt or dnf
 	@scripts/setup perf || echo 'zenpmu: you can build without these packages, and perf then lacks what they give' >&2
 
 status: ## say what KERNEL= has and lacks; FORMAT=json
-apply: ## put the series into KERNEL=, or update it; FEATURES= picks some
+apply: ## put the series into KERNEL=, or update it; FEATURES= picks some, or leaves out -NAME
 revert: ## take it out again
 export: ## write the series to build/series/
 refresh: ## take edits made in KERNEL= back into this repository
-release: ## keep the series of REF= in patches/releases/, so that later ones know it
+release: ## add the series of each commit to patches/releases/, so that later ones know it
 rpm: ## build RPMs into build/packages/; CONFIG= takes a file or "guest"
 deb: ## the same packages for veLinux and Debian
 dist: ## write the release tarball to build/packages/

@@ -51,7 +51,9 @@ make_default() {
 
 # disarm ENTRY...: a choice that someone else has made since is left alone.
 disarm() {
-	local armed
+	local armed entry
 	armed=$(grub_variable next_entry)
-	! printf '%s\n' "$@" | grep -qxF -- "$armed" || set_grub_variable next_entry ''
+	for entry; do
+		if [[ $entry == "$armed" ]]; then set_grub_variable next_entry ''; fi
+	done
 }

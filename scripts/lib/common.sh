@@ -133,6 +133,17 @@ read_options() {
 	operands=("${@:2}")
 }
 
+# Prints when the project last changed, in seconds. What is dated with it is the same for everyone.
+project_time() {
+	if [[ ${SOURCE_DATE_EPOCH:-} ]]; then
+		echo "$SOURCE_DATE_EPOCH"
+	elif [[ -e $ROOT/.git ]]; then
+		git -C "$ROOT" log -1 --no-show-signature --format=%ct
+	else
+		date -r "$ROOT/VERSION" +%s
+	fi
+}
+
 # make leaves the ~ of KERNEL=~/linux as it is.
 expand_home() {
 	printf '%s\n' "${1/#\~\//$HOME/}"

@@ -12,7 +12,7 @@ is_installed() {
 	case $1 in
 	/*) [[ -e $1 ]] ;;
 	*.h) gcc -E -include "$1" -xc /dev/null &>/dev/null ;;
-	*.so) [[ $(gcc -print-file-name="$1" 2>/dev/null) == /* ]] ;;
+	*.so | *.a) [[ $(gcc -print-file-name="$1" 2>/dev/null) == /* ]] ;;
 	*.pm) perl -e "require '$1'" 2>/dev/null ;;
 	*.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
 	*.py) /usr/bin/python3 -c "import ${1%.py}" 2>/dev/null ;;

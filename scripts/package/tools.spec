@@ -13,7 +13,7 @@ License:	GPL-2.0-only
 ExclusiveArch:	x86_64
 Source0:	zenpmu-tools.tar.gz
 BuildRequires:	bash binutils gcc make pkgconfig python3
-BuildRequires:	elfutils-devel libmicrohttpd-devel libzstd-devel ncurses-devel zlib-devel
+BuildRequires:	binutils-devel elfutils-devel jansson-devel libmicrohttpd-devel libzstd-devel ncurses-devel zlib-devel
 Requires:	jq
 
 %description

@@ -91,14 +91,20 @@ check_A2() {
 	passed "${found% }"
 }
 
+# Mainline's period test, which some trees have, keeps CPU 0 busy for long and starts 400 processes on it.
+has_our_period_test() {
+	grep -qsF 'no IBS PMU with the swfilt term' "$PERF"
+}
+
 check_A3() {
-	local results
+	local results tests=('AMD IBS')
 	require_ibs 4
 	# The core PMU test counts on a whole CPU, and fails instead of skipping if it may not.
 	require_right cpu
 	require_counters ibs_op
 	require_counters ibs_fetch
-	try_perf test 'AMD IBS' || true
+	has_our_period_test || tests=('AMD IBS via core pmu' 'AMD IBS software filtering')
+	try_perf test "${tests[@]}" || true
 	results=$(sed -nE 's/\x1b\[[0-9;]*m//g; s/^ *[0-9]+: (AMD IBS[a-z ]*[a-z]) *: (Ok|Skip|FAILED).*/\1: \2/p' out err | sort -u)
 	[[ $results == *'software filtering'* ]] || unpatched_perf "it has no test 'AMD IBS software filtering'"
 	[[ $results != *FAILED* && $results == *'core pmu: Ok'* && $results == *'filtering: Ok'* ]] ||

@@ -86,7 +86,7 @@ perf_version() {
 
 # As kstrtobool() reads it. The last setting wins.
 booted_with_series_off() {
-	grep -oE '(^| )zenpmu=[^ ]*' /proc/cmdline | tail -1 | grep -qE '=([0nNfF]|[oO][fF])'
+	[[ $(grep -oE '(^| )zenpmu=[^ ]*' /proc/cmdline | tail -1) =~ =([0nNfF]|[oO][fF]) ]]
 }
 
 # zenpmu.ko stays loaded only on a kernel that lacks something.

@@ -25,7 +25,7 @@ perf_failed() {
 	# The check has made sure of the right to count. What is left is the memory for samples.
 	! grep -q perf_event_mlock_kb err ||
 		no_permission "perf may not lock its buffers: that takes CAP_IPC_LOCK, or a higher kernel.perf_event_mlock_kb"
-	wrong_result "'perf $*' failed: $(grep -v '^\(Error:\)\?$' err | sed 2q | tr '\n' ' ')"
+	wrong_result "'perf $*' failed: $(grep -v '^\(Error:\)\?$' err | sed -n 1,2p | tr '\n' ' ')"
 }
 
 # count_events EVENTS ARGUMENT...: fills $counts. perf stat succeeds even if it counts nothing.

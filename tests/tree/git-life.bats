@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The series in a vendor's git history, on the real files of the kernel under test.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/trees
@@ -172,4 +173,23 @@ is_up_to_date() {
 
 @test "in a seeded random sequence of git operations, the answer depends on content alone" {
 	random_git_life 1 8
+}
+
+@test "with core.fileMode off, apply leaves nothing uncommitted, and revert works" {
+	in_tree config core.fileMode false
+	zenpmu apply KERNEL="$tree"
+	[[ -z $(in_tree status --porcelain) ]]
+	zenpmu revert KERNEL="$tree"
+	is_stock
+	[[ -z $(in_tree status --porcelain) ]]
+}
+
+@test "FEATURES=uncore has the memory clocks, unless they are left out" {
+	run -0 zenpmu status KERNEL="$tree" FEATURES=uncore
+	says '^umc-clock +missing'
+	run -0 zenpmu status KERNEL="$tree" FEATURES=-uncore
+	says '^umc-clock +left out'
+	says '^ibs-decode +missing'
+	zenpmu apply KERNEL="$tree" FEATURES='uncore -umc-clock'
+	[[ -e $tree/$OUR_FILE && ! -e $tree/$AMD/zen/uncore/umc-clock.c ]]
 }

@@ -29,10 +29,30 @@ needs_stock_tree() {
 	run -0 zenpmu status KERNEL="$tree"
 	expect=''
 	if [[ $TEST_VERSION == 6.6.* ]]; then
-		expect=$(awk -F'\t+' -v have="${TEST_VERSION##*.}" '!/^#|^ibs_/ && ($2 == "-" || substr($2, 5) + 0 > have) { print $3 }' \
+		expect=$(awk -F'\t+' -v have="${TEST_VERSION##*.}" '!/^#|^ibs_/ && ($2 == "-" || substr($2, 5) + 0 > have) { sub(/ \| /, "\n", $3); print $3 }' \
 			"$PROJECT/patches/fixes")
 	fi
-	diff <(echo "$expect") <(grep -o 'perf/x86/amd.*' <<<"$output" || echo)
+	diff <(echo "$expect") <(grep -A1 '^  in ' <<<"$output" | cut -c16- | grep . || echo)
+}
+
+@test "status offers exactly the cures that the manual lists for this release" {
+	needs_stock_tree
+	run -0 zenpmu status KERNEL="$tree"
+	awk -F' *\\| *' -v have="$TEST_VERSION" '$2 ~ /^`/ { gsub(/`/, ""); split(have, version, "."); split($4, range, " to ")
+		if (version[2] == 6 ? $4 == "all" || (version[3] >= substr(range[1], 5) + 0 && version[3] <= substr(range[2], 5) + 0) : $5 ~ "6\\." version[2] "(,|$)")
+			print $2 }' "$PROJECT/docs/reference/kernel-faults.md" | sort >"$tree.listed"
+	[[ -s $tree.listed ]]
+	diff "$tree.listed" <(awk '$2 == "missing" { print $1 }' <<<"$output" | grep -xFf <(basename -s .patch "$PROJECT"/patches/cures/*) | sort)
+}
+
+@test "a cure whose code a vendor has rewritten is named, and the rest goes in" {
+	sed -i 's/^\t\trapl_timer_ms \*= /&vendor_factor * /' "$tree/arch/x86/events/rapl.c"
+	zenpmu apply KERNEL="$tree"
+	run -0 zenpmu status KERNEL="$tree"
+	says '^energy-wrap +not for this tree'
+	says '^uncore +applied'
+	says '^  energy-wrap$'
+	[[ $(zenpmu status KERNEL="$tree" FORMAT=json | jq '.lacking_cures | index("energy-wrap")') != null ]]
 }
 
 @test "status names the Zen models that the tree's CPU setup would warn about" {
@@ -82,11 +102,12 @@ needs_stock_tree() {
 	[[ $(grep -cx 'Signed-off-by: Tester <tester@example.invalid>' "${series[0]}") == 1 ]]
 }
 
-@test "the export without a tree is the one for stock 6.6" {
+@test "the export without a tree is the one for stock 6.6, less the cures that depend on the release" {
 	[[ $TEST_VERSION == 6.6.* ]] || skip "needs KERNEL= with a 6.6 tree"
 	needs_stock_tree
 	BUILD=$BATS_TEST_TMPDIR/stock zenpmu export
-	diff -r "$BUILD/series" "$BATS_TEST_TMPDIR/stock/series"
+	zenpmu export KERNEL="$tree" FEATURES="$(basename -s .patch "$PROJECT"/patches/cures/* | sed '/^energy\|^hsmp/d; s/^/-/')"
+	diff -r -I "^This is zenpmu" "$BUILD/series" "$BATS_TEST_TMPDIR/stock/series"
 }
 
 @test "refresh from an unedited tree changes no byte, and revert none either" {
@@ -117,4 +138,30 @@ needs_stock_tree() {
 	says '^ibs +already there'
 	says '^ibs-decode +missing'
 	says 'kernel address leak via REGS_USER'
+}
+
+@test "the export has dates, and a cover letter whose diffstat is git's" {
+	put_under_git "$tree"
+	SOURCE_DATE_EPOCH=1800000000 zenpmu export KERNEL="$tree"
+	git -C "$tree" am "${series[@]}"
+	[[ $(git -C "$tree" log -${#series[@]} --format=%at | sort -u) == 1800000000 ]]
+	letter=$BUILD/series/0000-cover-letter.txt
+	grep -F "Subject: [PATCH 0/${#series[@]}] " "$letter"
+	diff <(git -C "$tree" log -${#series[@]} --reverse --format='  %s') <(grep '^  perf' "$letter")
+	diff <(git -C "$tree" diff --name-only "HEAD~${#series[@]}") <(awk '$2 == "|" { print $1 }' "$letter")
+	lines_gained() { awk '/files changed/ { print $1, $4 - $6 }'; }
+	[[ $(git -C "$tree" diff --shortstat "HEAD~${#series[@]}" | lines_gained) == "$(lines_gained <"$letter")" ]]
+}
+
+@test "UPSTREAM_TAGS=1 gives each commit one known id or a status, and one Conflict line" {
+	run ! grep '^Upstream' "${series[@]}"
+	put_under_git "$tree"
+	zenpmu apply KERNEL="$tree" UPSTREAM_TAGS=1
+	for commit in $(git -C "$tree" rev-list -${#series[@]} HEAD); do
+		message=$(git -C "$tree" log -1 --format=%B "$commit")
+		[[ $(grep -cE '^Upstream (commit: [0-9a-f]{12}$|status: )' <<<"$message") == 1 && $(grep -c '^Conflict: ' <<<"$message") == 1 ]]
+		[[ $(sed -n 's/^Upstream commit: //p' <<<"$message") == "$(sed -n '0,/^Link: .*\//s///p' <<<"$message")" ]]
+	done
+	zenpmu export KERNEL="$tree" UPSTREAM_TAGS=1
+	[[ $(cat "${series[@]}" | grep -c '^Upstream ') == "${#series[@]}" ]]
 }

@@ -1,18 +1,26 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The kernel under test, patched by the whole of version 0.1.0 from this repository's history.
+# The kernel under test, patched by earlier commits from this repository's history.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/trees
 load ../lib/git-life
 
-RELEASED_COMMIT=2f108e2
+# 0.1.0; before the IBS patch was split; before the memory clocks; before a fix to one driver file; 0.2.0.
+COMMITS=(2f108e2 57ed3cb c481494 1c60951^ 156d481)
+
+# use_commit COMMIT: puts the project of that time into $old.
+use_commit() {
+	git -C "$PROJECT" cat-file -e "$1" 2>/dev/null || skip "this copy lacks the history"
+	rm -rf "$old"
+	mkdir "$old"
+	git -C "$PROJECT" archive "$1" | tar -x -C "$old"
+}
 
 setup() {
 	old=$BATS_TEST_TMPDIR/released tree=$BATS_TEST_TMPDIR/linux fresh=$BATS_TEST_TMPDIR/fresh
-	git -C "$PROJECT" cat-file -e $RELEASED_COMMIT 2>/dev/null || skip "this copy lacks the history"
-	mkdir "$old"
-	git -C "$PROJECT" archive $RELEASED_COMMIT | tar -x -C "$old"
+	use_commit "${COMMITS[0]}"
 	real_tree "$tree"
 	cp -a "$tree" "$fresh"
 	zenpmu apply KERNEL="$fresh"
@@ -25,20 +33,27 @@ upgrades_and_reverts() {
 	PROJECT=$old "$@" zenpmu apply KERNEL="$tree"
 	run -0 zenpmu status KERNEL="$tree"
 	says outdated
+	never_says 'were edited'
 	zenpmu apply KERNEL="$tree"
 	diff -r -x .git -x .zenpmu -x Kbuild "$fresh" "$tree"
 	zenpmu revert KERNEL="$tree"
 	[[ $(snapshot "$tree" | grep -v Kbuild) == "$before" ]]
 }
 
-@test "a plain tree upgrades to what a first apply gives, and reverts whole" {
-	upgrades_and_reverts
+@test "a plain tree from any commit upgrades to what a first apply gives, and reverts whole" {
+	for commit in "${COMMITS[@]}"; do
+		use_commit "$commit"
+		upgrades_and_reverts
+	done
 }
 
 @test "so does a git tree" {
 	put_under_git "$tree"
-	upgrades_and_reverts
-	[[ -z $(git -C "$tree" status --porcelain) ]]
+	for commit in "${COMMITS[@]}"; do
+		use_commit "$commit"
+		upgrades_and_reverts
+		[[ -z $(git -C "$tree" status --porcelain) ]]
+	done
 }
 
 @test "so does one that took the series as a merge" {
@@ -59,10 +74,20 @@ upgrades_and_reverts() {
 	[[ $(<"$tree/$manual") == 'An older page.' ]]
 }
 
-@test "the series that is kept of that release is the commit's" {
-	mkdir "$BATS_TEST_TMPDIR"/{kept,made}
-	tar -xf "$PROJECT/patches/releases/0.1.0.tar.xz" -C "$BATS_TEST_TMPDIR/kept"
-	cp "$PROJECT/scripts/release" "$old/scripts"
-	tar -xf "$("$old/scripts/release")" -C "$BATS_TEST_TMPDIR/made"
-	diff -r "$BATS_TEST_TMPDIR"/{kept,made}
+@test "a tree that has the memory clocks from the uncore patch keeps them, whatever is picked" {
+	use_commit 156d481
+	PROJECT=$old zenpmu apply KERNEL="$tree" FEATURES=uncore
+	run -0 zenpmu apply KERNEL="$tree" FEATURES=ibs-manual
+	says '^umc-clock +applied'
+	grep umc-clock.o "$tree/$AMD/Makefile"
+}
+
+@test "a tree that 0.2.0 patched with core.fileMode off reverts" {
+	use_commit 156d481
+	put_under_git "$tree"
+	in_tree config core.fileMode false
+	before=$(git_snapshot "$tree")
+	PROJECT=$old zenpmu apply KERNEL="$tree"
+	zenpmu revert KERNEL="$tree"
+	[[ $(git_snapshot "$tree") == "$before" ]]
 }

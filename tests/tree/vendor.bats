@@ -100,17 +100,58 @@ applies_keeping_vendor_lines_and_reverts() {
 }
 
 @test "a tree with its own Zen 6 IBS driver, decoder, tests and manual keeps them all" {
-	only_patches 'core/base|ibs|perf/ibs-(decode|manual|test)'
+	only_patches 'core/base|ibs|perf/ibs-(attr|decode|manual|test)'
 	insert "$AMD/ibs.c" '^PMU_FORMAT_ATTR\(rand_en' 'VENDOR_CAPS(rmtsocket, vendor_term);'
 	echo '/* vendor_ RmtSocket StrmSt */' >>"$tree/$PERF/util/amd-sample-raw.c"
 	echo '/* vendor_ "AMD IBS sample period" */' >>"$tree/$PERF/arch/x86/tests/arch-tests.c"
 	echo '/* vendor_ */' >"$tree/$PERF/arch/x86/tests/amd-ibs-period.c"
 	echo '# vendor_ swfilt' >"$tree/$PERF/tests/shell/amd-ibs-swfilt.sh"
+	echo '/* vendor_ format/swfilt */' >>"$tree/$PERF/arch/x86/util/evsel.c"
 	echo '/* vendor_ EACCES */' >>"$tree/$PERF/arch/x86/tests/amd-ibs-via-core-pmu.c"
 	echo 'vendor_ fetchlat strmst' >"$tree/$PERF/Documentation/perf-amd-ibs.txt"
 	run -0 zenpmu apply KERNEL="$tree"
-	[[ $(grep -c 'already there' <<<"$output") == 6 ]]
+	[[ $(grep -c 'already there' <<<"$output") == 7 ]]
 	says 'nothing to change'
+}
+
+@test "the tree's filter test is replaced wherever ibs-attr goes in, and only there" {
+	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 gets neither"
+	only_patches 'perf/ibs-(attr|test-swfilt|manual)'
+	filter_test=$PERF/tests/shell/amd-ibs-swfilt.sh
+	printf '%s\n' '#!/bin/sh' '# AMD IBS software filtering' 'perf record -e ibs_op/swfilt/u true || exit 1' \
+		'! perf record -e ibs_op//u true' | install /dev/stdin "$tree/$filter_test"
+	put_under_git "$tree"
+	before=$(git_snapshot "$tree")
+	for features in '' ibs-attr swfilt-test; do
+		zenpmu apply KERNEL="$tree" FEATURES=$features
+		cmp {"$PROJECT","$tree"}/$filter_test
+		[[ -x $tree/$filter_test && -e $tree/$PERF/arch/x86/util/amd-ibs-attr.h ]]
+		zenpmu revert KERNEL="$tree"
+		[[ $(git_snapshot "$tree") == "$before" ]]
+	done
+	for features in -ibs-attr -swfilt-test; do
+		run -0 zenpmu status KERNEL="$tree" FEATURES=$features
+		says '^ibs-attr +left out'
+		says '^swfilt-test +left out'
+	done
+
+	# Exported patches keep no copy, so the history has to give the file and its mode.
+	zenpmu export KERNEL="$tree"
+	git -C "$tree" am "$BUILD"/series/*.patch
+	zenpmu revert KERNEL="$tree"
+	[[ $(git_snapshot "$tree") == "$before" ]]
+}
+
+@test "a patch that does not fit gives the command that goes on without it" {
+	only_patches 'core|uncore'
+	sed -i 's/^module_init(amd_uncore_init)/vendor_&/' "$tree/$AMD/uncore.c"
+	mv "$tree" "$tree's \$HOME"
+	run ! zenpmu apply KERNEL="$tree's \$HOME" FEATURES='event-map uncore' SIGNOFF=1
+	says 'To go on without uncore umc-clock'
+	command=$(grep '^ *make apply .*SIGNOFF=' <<<"$output")
+	run -0 env -C "$PROJECT" bash -c "$command"
+	says '^event-map +applied'
+	says '^uncore +left out'
 }
 
 @test "a tree that is cut down for the matrix has every file that a probe asks for" {

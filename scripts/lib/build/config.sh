@@ -51,6 +51,7 @@ read_config() {
 		problem "cannot read the kernel config $file: give CONFIG= a file, or 'guest'"
 		return
 	fi
+	# Ends early: only at the limit, which is an error either way.
 	if ! zcat -f <"$file" | head -c $CONFIG_LIMIT_BYTES >"$SCRATCH/config-text" ||
 		(($(wc -c <"$SCRATCH/config-text") == CONFIG_LIMIT_BYTES)); then
 		problem "$file is a damaged gzip file, or has $((CONFIG_LIMIT_BYTES >> 20)) MiB or more"

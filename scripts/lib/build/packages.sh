@@ -28,7 +28,7 @@ plan_packages() {
 	is_built_in_config "$CONFIG" || warn_of_downgrade "$kernel_version"
 	[[ ! -e $tree/$DRIVER_SWAP ]] ||
 		warn "this tree's own packaging swaps in third-party drivers with $DRIVER_SWAP, and 'make $1' does not." \
-			"If the machine needs them, run 'make apply', build with the tree's 'make dist-rpm', and give zenpmu-install those packages"
+			"If the machine needs them, run 'make apply', build with the tree's 'make dist-rpm DIST=oc9', and give zenpmu-install those packages"
 	if [[ ${DRY_RUN:-} ]]; then
 		update_stage
 		release=$(configure_kernel "$(kernel_objects)" "$CONFIG" "$WANTED_CONFIG")

@@ -10,6 +10,7 @@ SYMVERS_LIMIT_BYTES=$((64 << 20))
 read_symvers() {
 	local text=$SCRATCH/symvers damaged
 	[[ -r $1 && ! -d $1 ]] || die "cannot read $1"
+	# Ends early: only at the limit, which is an error either way.
 	if ! zcat -f <"$1" | head -c $SYMVERS_LIMIT_BYTES >"$text" || (($(wc -c <"$text") == SYMVERS_LIMIT_BYTES)); then
 		die "$1 is a damaged gzip file, or has $((SYMVERS_LIMIT_BYTES >> 20)) MiB or more"
 	fi

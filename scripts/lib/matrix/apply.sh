@@ -21,14 +21,13 @@ try_applying() {
 		die "the series needs work for this release" "$(<"$SCRATCH/amiss")"
 	KERNEL=$copy "$ROOT/scripts/apply"
 
-	# The series that is exported without a tree has to fit every stock release.
-	if ! grep -q 'already there' "$SCRATCH/status"; then
-		check_out_listed "$SCRATCH/listing" "$SCRATCH/patched"
-		for file in "$SCRATCH"/stock/series/*.patch; do
-			patch -d "$SCRATCH/patched" -p1 -F0 -fs --no-backup-if-mismatch <"$file"
-		done
-		diff -r -x "$TREE_RECORD" "$copy" "$SCRATCH/patched"
-	fi
+	# The series that is exported without a tree has to fit every stock release, and apply adds its cures.
+	check_out_listed "$SCRATCH/listing" "$SCRATCH/patched"
+	for file in "$SCRATCH"/stock/series/*.patch; do
+		patch -d "$SCRATCH/patched" -p1 -F0 -fs --no-backup-if-mismatch <"$file"
+	done
+	KERNEL=$SCRATCH/patched "$ROOT/scripts/apply"
+	diff -r -x "$TREE_RECORD" "$copy" "$SCRATCH/patched"
 
 	KERNEL=$copy "$ROOT/scripts/revert"
 	diff -r "$original" "$copy"

@@ -25,6 +25,7 @@ VARIANTS=(
 	"event map off|${ZEN}_EVENT_MAP=n"
 	"IBS off|${ZEN}_IBS=n"
 	"uncore off|${ZEN}_UNCORE=n"
+	"memory clocks off|${ZEN}_UMC_CLOCK=n"
 	"all off|${ZEN}_EVENT_MAP=n ${ZEN}_IBS=n ${ZEN}_UNCORE=n"
 	"no AMD support|CPU_SUP_INTEL=y CPU_SUP_HYGON=n CPU_SUP_AMD=n"
 	"no SMP|SMP=n ACPI=n BLOCK=n TTY=n"

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # Carries a plan into $tree. A git tree gets a commit for each patch that changes, on top of what it has.
 
+. "$ROOT/scripts/lib/series/choice.sh"
 . "$ROOT/scripts/lib/series/files.sh"
 . "$ROOT/scripts/lib/series/journal.sh"
 . "$ROOT/scripts/lib/series/mails.sh"
@@ -28,14 +29,18 @@ check_git_state() {
 commit_message() {
 	local subject=${subject_of[$1]}
 	if [[ ! -v chosen_parts[$1] ]]; then
-		printf 'Revert "%s"\n\nTake this patch of zenpmu out of the tree.\n\nZenpmu-Reverts: %s\n' "$subject" "$1"
+		printf 'Revert "%s"\n\nTake this patch of zenpmu out of the tree.\n\n' "$subject"
+		upstream_tag
+		echo "Zenpmu-Reverts: $1"
 	elif [[ ${state[$1]} == missing ]]; then
 		echo "$subject"
 		message_body "$1"
+		upstream_tag "$1"
 	else
 		printf '%s: Update %s to zenpmu %s\n\nBring this patch up to date:\n\n  %s\n\n' \
 			"${subject%%: *}" "$1" "$SERIES_VERSION" "${subject#*: }"
 		message_body "$1" | sed -n '/^Mainline: /,$p'
+		upstream_tag
 	fi
 	[[ ! -v chosen_parts[$1] ]] || diff_of "$1" | patch_trailer "$1"
 	[[ -z $2 ]] || printf 'Signed-off-by: %s\n' "$2"
@@ -48,52 +53,47 @@ import_data() {
 	printf 'data %d\n%s' ${#text} "$text"
 }
 
-# The chosen patches in order, then the others from the last to the first.
-commit_order() {
-	{
-		printf '%s\n' "${chosen[@]}"
-		cut -d' ' -f2 "$ALL_PARTS" | awk '!seen[$0]++' | tac
-	} | awk 'NF && !seen[$0]++'
-}
-
-# Prints "PATCH PATH" for the paths on standard input, in the order of the commits. What else the
-# record holds goes with the last one.
+# Prints "PATCH PATH" for the paths on standard input, in the order of the commits. A file that ours
+# replaces is kept by the same commit. What else the record holds goes with the last one.
 paths_by_patch() {
-	commit_order >"$SCRATCH/order"
-	owners_of_paths >"$SCRATCH/owners"
+	owners_of_files >"$SCRATCH/owners"
 	awk -v kept="$ORIGINALS/" 'FILENAME == ARGV[1] { order[++count] = $1; next }
-		FILENAME == ARGV[2] { owner[$1] = owner[kept $1] = $2; next }
+		FILENAME == ARGV[2] { lines[$1] = lines[$1] $0 "\n"; has_step[$2]; next }
+		FILENAME == ARGV[3] { owner[kept $2] = $1; next }
+		$1 in has_step { next }
 		$1 in owner { lines[owner[$1]] = lines[owner[$1]] owner[$1] " " $1 "\n"; next }
 		{ others[$1] }
 		END {
 			for (i = 1; i <= count; i++)
 				if (order[i] in lines) printf "%s", lines[last = order[i]]
 			for (path in others) print last, path
-		}' "$SCRATCH"/{order,owners} -
+		}' "$PLAN"/{order,steps} "$SCRATCH/owners" -
 }
 
-# import_commits DIR PATH_LIST SIGNER: prints the commands for git fast-import.
+# import_commits PATH_LIST SIGNER: prints the commands for git fast-import.
 import_commits() {
-	local parent people now name path mode last=''
+	local parent people now name path file mode last=''
 	local -A mode_of=()
 	parent=$(tree_git rev-parse HEAD) now=$(date '+%s %z')
 	people="author $(user_or_project AUTHOR) $now"$'\n'"committer $(user_or_project COMMITTER) $now"
 	# Where core.fileMode is off, the files' own modes mean nothing.
-	while read -r mode _ _ path; do mode_of[$path]=$mode; done < <(xargs -rd'\n' git -C "$tree" ls-tree HEAD -- <"$2")
-	paths_by_patch <"$2" >"$SCRATCH/by-patch"
+	while read -r mode _ _ path; do mode_of[$path]=$mode; done < <(xargs -rd'\n' git -C "$tree" ls-tree HEAD -- <"$1")
+	paths_by_patch <"$1" >"$SCRATCH/by-patch"
 	while read -r name path; do
 		if [[ $name != "$last" ]]; then
-			commit_message "$name" "$3" >"$SCRATCH/message"
+			commit_message "$name" "$2" >"$SCRATCH/message"
 			printf 'commit refs/zenpmu/pending\nmark :1\n%s\n' "$people"
 			import_data "$SCRATCH/message"
 			printf 'from %s\n' "$parent"
 			parent=:1 last=$name
 		fi
-		if [[ -f $1/$path ]]; then
+		file=$PLAN/after/$name/$path
+		[[ -f $file ]] || file=$PLAN/new/$path
+		if [[ -f $file ]]; then
 			mode=644
-			[[ ! -x $1/$path ]] || mode=755
+			[[ ! -x $file ]] || mode=755
 			echo "M ${mode_of[$path]:-$mode} inline $path"
-			import_data "$1/$path"
+			import_data "$file"
 		else
 			echo "D $path"
 		fi
@@ -111,11 +111,11 @@ before_private_commits() {
 	tree_git rev-parse "$commit"
 }
 
-# make_commits DIR PATH_LIST: prints what HEAD is to become. Only objects are written; no ref or index is.
+# make_commits PATH_LIST: prints what HEAD is to become. Only objects are written; no ref or index is.
 make_commits() {
 	local user head before
 	user=$(signer)
-	import_commits "$1" "$2" "$user" >"$SCRATCH/import"
+	import_commits "$1" "$user" >"$SCRATCH/import"
 	head=$(tree_git fast-import --quiet <"$SCRATCH/import") || die "git cannot store commits in $tree; nothing was changed"
 	if ((${#chosen[@]} == 0)); then
 		# A series that nobody else has seen leaves no trace.
@@ -125,15 +125,15 @@ make_commits() {
 	echo "$head"
 }
 
-# commit_plan DIR: makes the tree's files those of DIR.
+# Makes the tree's files those of $PLAN/new.
 commit_plan() {
 	local head='' changed=$SCRATCH/changed
 	[[ -w $tree ]] || problem "you may not write to it"
-	differing_paths "$PLAN/now" "$1" <"$PLAN/paths" >"$changed"
-	write_record "$1"
-	record_paths "$tree" "$1" | differing_paths "$tree" "$1" >>"$changed"
+	cp "$PLAN/changes" "$changed"
+	write_record "$PLAN/new"
+	record_paths "$tree" "$PLAN/new" | differing_paths "$tree" "$PLAN/new" >>"$changed"
 	! is_git_tree || check_git_state "$changed"
 	stop_on_problems "cannot change $tree"
-	! is_git_tree || head=$(make_commits "$1" "$changed")
-	change_tree "$1" "$changed" "$head"
+	! is_git_tree || head=$(make_commits "$changed")
+	change_tree "$PLAN/new" "$changed" "$head"
 }

@@ -22,9 +22,11 @@ sheltered_git() {
 	setsid --wait git -C "$tree" --literal-pathspecs "$@"
 }
 
-# update_index PATH_LIST
+# update_index PATH_LIST COMMIT: with core.fileMode off, a file keeps the mode that the index has.
 update_index() {
-	sheltered_git -c core.safecrlf=false update-index --add --remove --stdin <"$1"
+	xargs -rd'\n' git -C "$tree" --literal-pathspecs ls-tree "$2" -- <"$1" >"$SCRATCH/entries" &&
+		sheltered_git update-index --index-info <"$SCRATCH/entries" &&
+		sheltered_git -c core.safecrlf=false update-index --add --remove --stdin <"$1"
 }
 
 # put_file FROM_DIR PATH: a file that FROM_DIR lacks is deleted, with the directories it leaves empty.
@@ -84,7 +86,7 @@ roll_back() {
 	for path in "${changed[@]}"; do
 		put_file "$journal/old" "$path" || die "cannot restore $tree/$path" "Mend the cause and run again."
 	done
-	[[ ! -e $journal/head ]] || update_index "$SCRATCH/unsettled" ||
+	[[ ! -e $journal/head ]] || update_index "$SCRATCH/unsettled" HEAD ||
 		die "cannot restore the git index of $tree" "Mend the cause and run again."
 	((${#changed[@]} == 0)) || say "restored $tree to its state before the interrupted run"
 }
@@ -137,7 +139,7 @@ change_tree() {
 		put_file "$tree/$JOURNAL/new" "$path" || die "cannot replace $tree/$path"
 	done <"$2"
 	if [[ $head ]]; then
-		update_index "$2" || die "cannot update the git index of $tree"
+		update_index "$2" "$head" || die "cannot update the git index of $tree"
 		sheltered_git update-ref -m "zenpmu ${0##*/}" HEAD "$head" || die "cannot move HEAD in $tree"
 	fi
 	drop_journal

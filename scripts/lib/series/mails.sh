@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 # Joins the chosen patches with their whole files into ordinary ones.
 
+. "$ROOT/scripts/lib/series/choice.sh"
 . "$ROOT/scripts/lib/series/files.sh"
-. "$ROOT/scripts/lib/series/plan.sh"
 . "$ROOT/scripts/lib/series/series.sh"
 . "$ROOT/scripts/lib/series/state.sh"
 . "$ROOT/scripts/lib/series/tree.sh"
@@ -35,16 +35,28 @@ new_file_diff() {
 	diff -u --label /dev/null --label "b/$1" /dev/null "$2" || (($? == 1))
 }
 
+# hook_diff PATCH PATH SOURCE: the stored hook, unless the code around it has changed since it went in.
+hook_diff() {
+	local i trial=$SCRATCH/hook-diff
+	if [[ ${found_hooks["$1 $2"]:-} != "$3" ]] || patch_dir "$PLAN/base" "$SOURCES/$3" --check; then
+		cat "$SOURCES/$3"
+		return
+	fi
+	copy_file "$PLAN/new/$2" "$trial/$2"
+	for ((i = ${#chosen[@]} - 1; i >= 0; i--)); do
+		[[ ${chosen_parts[${chosen[i]}]} =~ Hook\ "$2"\ ([^[:space:]]+) ]] || continue
+		cp "$trial/$2" "$trial/after"
+		unhook "$trial" "${BASH_REMATCH[1]}" || die "cannot tell the hooks in $2 apart"
+		[[ ${chosen[i]} != "$1" ]] || break
+	done
+	file_diff "$2" "$trial/$2" "$trial/after"
+}
+
 # diff_of PATCH: for a tree, from its base to its new files, which hold its own edits too.
 diff_of() {
 	local kind path source
 	while read -r kind path source; do
-		[[ $kind == Hook ]] || continue
-		if [[ ${found_kind[$path]:-} == Hook ]] && ! patch_dir "$PLAN/base" "$SOURCES/$source" --check; then
-			file_diff "$path" "$PLAN/base/$path" "$PLAN/new/$path"
-		else
-			cat "$SOURCES/$source"
-		fi
+		if [[ $kind == Hook ]]; then hook_diff "$1" "$path" "$source"; fi
 	done <<<"${chosen_parts[$1]}"
 	while read -r kind path source; do
 		[[ $kind == Adds || $kind == Replaces ]] || continue
@@ -75,7 +87,32 @@ message_body() {
 	sed -E '1d; /^---$/,$d; /^(Adds|Replaces): /d' "$ROOT/patches/$1.patch"
 }
 
-# write_mails DIR [AUTHOR [SIGNER]]
+# upstream_tag [PATCH]: the line that OpenCloudOS asks for, if UPSTREAM_TAGS= does. Its check takes one
+# commit id or a status. Without a PATCH, this is for a change that mainline has no part in.
+upstream_tag() {
+	[[ ${UPSTREAM_TAGS:-0} == 1 ]] || return 0
+	if (($#)); then message_body "$1"; fi | awk '
+		/^Link: .*\/torvalds\/c\// && !id { id = $2; sub(/.*\//, "", id) }
+		/^Mainline: / && !/^Mainline: none/ { is_in_mainline = 1 }
+		END {
+			if (id) print "Upstream commit: " id
+			else print "Upstream status: " (is_in_mainline ? "see Mainline, whose commit id is not known here" : "downstream-only")
+		}'
+}
+
+check_message_options() {
+	signer >/dev/null
+	[[ ${UPSTREAM_TAGS:-0} == [01] ]] || die "UPSTREAM_TAGS= takes 1 or 0"
+}
+
+# mail_header NUMBER SUBJECT [AUTHOR [DATE]]
+mail_header() {
+	printf 'From %040d Mon Sep 17 00:00:00 2001\nFrom: %s\n' 0 "${3:-$PROJECT_AUTHOR}"
+	[[ -z ${4:-} ]] || echo "Date: $4"
+	printf 'Subject: [PATCH %d/%d] %s\n' "$1" ${#chosen[@]} "$2"
+}
+
+# write_mails DIR [AUTHOR [SIGNER [DATE]]]
 write_mails() {
 	local name number=0 file
 	mkdir -p "$1"
@@ -83,9 +120,9 @@ write_mails() {
 		printf -v file '%s/%04d-zenpmu-%s.patch' "$1" $((number += 1)) "${name//\//-}"
 		diff_of "$name" >"$SCRATCH/diff"
 		{
-			printf 'From %040d Mon Sep 17 00:00:00 2001\n' 0
-			printf 'From: %s\nSubject: [PATCH %d/%d] %s\n' "${2:-$PROJECT_AUTHOR}" $number ${#chosen[@]} "${subject_of[$name]}"
+			mail_header $number "${subject_of[$name]}" "${2:-}" "${4:-}"
 			message_body "$name"
+			upstream_tag "$name"
 			patch_trailer "$name" <"$SCRATCH/diff"
 			[[ -z ${3:-} ]] || printf 'Signed-off-by: %s\n' "$3"
 			echo ---

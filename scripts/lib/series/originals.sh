@@ -2,21 +2,25 @@
 # shellcheck shell=bash
 # The files that a tree had before ours took their place.
 
-. "$ROOT/scripts/lib/series/files.sh"
 . "$ROOT/scripts/lib/series/state.sh"
 . "$ROOT/scripts/lib/series/tree.sh"
 
 # earlier_versions IS_OURS DIR PATH...: puts into DIR the last version in git's history for which
 # "IS_OURS FILE PATH" fails, if there was one.
 earlier_versions() {
-	local revision path paths=("${@:3}") listed
+	local revision path paths=("${@:3}") listed mode
 	(($# > 2)) || return 0
 	while read -r revision; do
 		listed=$(tree_git ls-tree --name-only "$revision" -- "${paths[@]}" 2>/dev/null) || break
 		paths=()
 		for path in $listed; do
 			tree_git cat-file blob "$revision:$path" >"$SCRATCH/earlier"
-			if "$1" "$SCRATCH/earlier" "$path"; then paths+=("$path"); else copy_file "$SCRATCH/earlier" "$2/$path"; fi
+			if "$1" "$SCRATCH/earlier" "$path"; then
+				paths+=("$path")
+			else
+				mode=$(tree_git ls-tree "$revision" -- "$path")
+				install -D -m "${mode:3:3}" "$SCRATCH/earlier" "$2/$path"
+			fi
 		done
 		((${#paths[@]})) || break
 	done < <(echo HEAD && tree_git rev-list --first-parent HEAD -- "${paths[@]}" | sed -u 's/$/^/')

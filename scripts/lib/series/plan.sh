@@ -1,78 +1,40 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Decides which patches $tree gets, and plays them through on copies, in $PLAN/new/.
+# Plays the chosen patches through on copies, one patch at a time.
+#
+#   $PLAN/new/           the files as they are to become
+#   $PLAN/after/PATCH/   the hooked files that this patch changes, as it leaves them
+#   $PLAN/changes        the paths that differ from now
+#   $PLAN/steps          "PATCH PATH" for each of them and each patch that changes it, in order
 
+. "$ROOT/scripts/lib/series/choice.sh"
 . "$ROOT/scripts/lib/series/files.sh"
-. "$ROOT/scripts/lib/series/probes.sh"
 . "$ROOT/scripts/lib/series/series.sh"
 . "$ROOT/scripts/lib/series/state.sh"
 
-# shellcheck disable=SC2034 # shared
-{
-	chosen=()
-	# By chosen patch: its parts for this tree, as lines of "KIND PATH SOURCE".
-	declare -A chosen_parts=()
-	# By patch: missing, applied, outdated, conflicting, or why it is not chosen.
-	declare -A state=()
-}
-
-# For patches of earlier releases that others have taken the place of.
-declare -A SUCCESSORS=(['perf/ibs-swfilt-hint']='perf/ibs-attr perf/ibs-range-hint')
-
-all_features() {
+# Those that go, from the last to the first, and then the chosen ones.
+patch_order() {
 	local name
-	for name in "${patches[@]}"; do
-		[[ ${feature_of[$name]} == - ]] || echo "${feature_of[$name]}"
+	awk '!seen[$2]++ { print $2 }' "$ALL_PARTS" | tac | while read -r name; do
+		[[ -v chosen_parts[$name] ]] || echo "$name"
 	done
-}
-
-# Prints the features of FEATURES=, or all.
-picked_features() {
-	local names name known
-	known=$(all_features | paste -sd' ')
-	read -rd '' -a names < <(tr ',\r' '  ' <<<"${FEATURES:-}") || true
-	for name in "${names[@]}"; do
-		[[ " $known " == *" $name "* ]] || die "there is no feature '$name'" "FEATURES= takes: $known"
-	done
-	echo "${names[*]:-$known}"
-}
-
-# choose_patches [PATCH...]: those of the picked features, the given ones, and what they need.
-choose_patches() {
-	local -A needed=()
-	local picked i name need
-	picked=$(picked_features)
-	for name; do
-		for need in ${SUCCESSORS[$name]:-$name}; do
-			[[ ${feature_of[$need]:--} == - ]] || needed[$need]=1
-		done
-	done
-	for ((i = ${#patches[@]} - 1; i >= 0; i--)); do
-		name=${patches[i]}
-		if ! [[ ${needed[$name]:-} || " $picked " == *" ${feature_of[$name]} "* ]]; then
-			state[$name]='left out'
-		elif [[ ${there_probe[$name]} != - ]] && probe "${there_probe[$name]}"; then
-			state[$name]='already there'
-		elif [[ ${fits_probe[$name]} != - ]] && ! probe "${fits_probe[$name]}"; then
-			state[$name]='not for this tree'
-		else
-			chosen=("$name" "${chosen[@]}")
-			chosen_parts[$name]=$(parts_for_tree "$name")
-			for need in ${needs_of[$name]}; do needed[$need]=1; done
-		fi
-	done
+	((${#chosen[@]} == 0)) || printf '%s\n' "${chosen[@]}"
 }
 
 does_not_fit() {
-	conflict "$1" "does not fit $2" "If part of it is there, take that out. Otherwise adapt its hook: see docs/develop/patches.md."
+	misfit "$1" "does not fit $2" "If part of it is there, take that out. Otherwise adapt its hook: see docs/develop/patches.md."
 }
 
-# put_hook PATCH PATH SOURCE: one that is there stays, wherever the code around it has gone.
-put_hook() {
-	if [[ ${found_kind[$2]:-} == Hook ]] && cmp -s "$SOURCES/$3" "$SOURCES/${found_source[$2]}"; then
-		cp "$PLAN/now/$2" "$PLAN/new/$2"
-	else
-		patch_dir "$PLAN/new" "$SOURCES/$3" || [[ ${is_conflicting[$1]:-} ]] || does_not_fit "$1" "$2"
+# change_hook PATCH PATH [SOURCE]: one that is there stays, wherever the code around it has gone.
+change_hook() {
+	local found=${found_hooks["$1 $2"]:-}
+	[[ $found != "${3:-}" ]] || return 0
+	if [[ -f $PLAN/new/$2 ]]; then cp "$PLAN/new/$2" "$SCRATCH/before-hook"; fi
+	if { [[ $found ]] && ! unhook "$PLAN/new" "$found"; } || { [[ ${3:-} ]] && ! patch_dir "$PLAN/new" "$SOURCES/$3"; }; then
+		[[ ${is_conflicting[$1]:-} ]] || does_not_fit "$1" "$2"
+	elif ! cmp -s "$SCRATCH/before-hook" "$PLAN/new/$2"; then
+		copy_file "$PLAN/new/$2" "$PLAN/after/$1/$2"
+		echo "$1 $2" >>"$PLAN/hook-steps"
 	fi
 }
 
@@ -89,41 +51,62 @@ merge_edits() {
 		"Revert that edit, apply, and make it again if it is still needed." "${lines[@]}"
 }
 
-put_patch() {
-	local kind path source
+play_patch() {
+	local kind path source hook
+	for hook in "${!found_hooks[@]}"; do
+		if [[ $hook == "$1 "* && ${chosen_parts[$1]:-} != *"Hook ${hook#* } "* ]]; then change_hook "$1" "${hook#* }"; fi
+	done
 	while read -r kind path source; do
 		if [[ $kind == Hook ]]; then
-			put_hook "$1" "$path" "$source"
+			change_hook "$1" "$path" "$source"
 		elif [[ $kind == Adds && -e $PLAN/base/$path ]]; then
 			does_not_fit "$1" "$path"
-		elif [[ ${is_edited[$path]:-} ]]; then
+		elif [[ $kind && ${is_edited[$path]:-} ]]; then
 			merge_edits "$1" "$path" "$source"
 		elif [[ $kind ]]; then
 			copy_file "$SOURCES/$source" "$PLAN/new/$path"
 		fi
-	done <<<"${chosen_parts[$1]}"
+	done <<<"${chosen_parts[$1]:-}"
 }
 
-# owners_of_paths: prints "PATH PATCH" for what a chosen patch has, and for what else is ours now.
-owners_of_paths() {
-	local name path
+# Prints "PATCH PATH" for the whole files of the chosen patches, and for what others are ours now.
+owners_of_files() {
+	local name kind path
 	{
 		for name in "${chosen[@]}"; do
-			while read -r _ path _; do [[ -z $path ]] || echo "$path $name"; done <<<"${chosen_parts[$name]}"
+			while read -r kind path _; do [[ ${kind:-Hook} == Hook ]] || echo "$name $path"; done <<<"${chosen_parts[$name]}"
 		done
-		for path in "${!found_patch[@]}"; do echo "$path ${found_patch[$path]}"; done
-	} | awk '!seen[$1]++' | sort
+		for path in "${!found_patch[@]}"; do echo "${found_patch[$path]} $path"; done
+	} | awk '!seen[$2]++'
+}
+
+# Prints the patches of which the tree has a part.
+present_patches() {
+	local name path
+	{
+		owners_of_files | while read -r name path; do [[ -z ${found_patch[$path]:-} ]] || echo "$name"; done
+		for name in "${!found_hooks[@]}"; do echo "${name% *}"; done
+	} | sort -u
+}
+
+play_patches() {
+	local name
+	cp -a "$PLAN/base" "$PLAN/new"
+	hooked_paths | copy_existing "$PLAN/now" "$PLAN/new"
+	patch_order >"$PLAN/order"
+	: >"$PLAN/hook-steps"
+	while read -r name; do play_patch "$name"; done <"$PLAN/order"
+	differing_paths "$PLAN/now" "$PLAN/new" <"$PLAN/paths" >"$PLAN/changes"
+	owners_of_files | sort - "$PLAN/hook-steps" | awk 'FILENAME == ARGV[1] { changes[$1]; next }
+		FILENAME == "-" { if ($2 in changes) steps[$1] = steps[$1] $0 "\n"; next }
+		{ printf "%s", steps[$1] }' "$PLAN/changes" - "$PLAN/order" >"$PLAN/steps"
 }
 
 judge_chosen() {
-	local path name need
-	local -A is_there=() differs=() changes=()
-	differing_paths "$PLAN/now" "$PLAN/new" <"$PLAN/paths" >"$PLAN/changes"
-	while read -r path; do changes[$path]=1; done <"$PLAN/changes"
-	while read -r path name; do
-		[[ -z ${found_patch[$path]:-} ]] || is_there[$name]=1
-		[[ -z ${changes[$path]:-} ]] || differs[$name]=1
-	done < <(owners_of_paths)
+	local name need
+	local -A is_there=() differs=()
+	for name in $(present_patches); do is_there[$name]=1; done
+	while read -r name _; do differs[$name]=1; done <"$PLAN/steps"
 	for name in "${chosen[@]}"; do
 		case ${is_conflicting[$name]:-0}${is_there[$name]:-0}${differs[$name]:-0} in
 		1??) state[$name]=conflicting ;;
@@ -131,6 +114,8 @@ judge_chosen() {
 		010) state[$name]=applied ;;
 		011) state[$name]=outdated ;;
 		esac
+	done
+	for name in "${chosen[@]}"; do
 		for need in ${needs_of[$name]}; do
 			case ${state[$need]}/${state[$name]} in
 			conflicting/*) state[$name]=conflicting ;;
@@ -140,18 +125,44 @@ judge_chosen() {
 	done
 }
 
-# plan_series [PATCH...]: after read_state. $PLAN/changes lists the paths that differ from now.
-plan_series() {
-	local name
-	cp -a "$PLAN/base" "$PLAN/new"
-	choose_patches "$@"
-	for name in "${chosen[@]}"; do put_patch "$name"; done
-	judge_chosen
+# Leaving a feature out cures a patch that does not fit, but not an edit that collides with ours.
+suggest_leaving_out() {
+	local name lost=() is_anything_left=''
+	((${#is_misfit[@]} && ${#is_misfit[@]} == ${#is_conflicting[@]})) || return 0
+	for name in "${chosen[@]}"; do
+		[[ ${feature_of[$name]} != - ]] || continue
+		if [[ ${state[$name]} == conflicting ]]; then lost+=("${feature_of[$name]}"); else is_anything_left=1; fi
+	done
+	if [[ $is_anything_left ]]; then
+		conflicts+=("To go on without ${lost[*]}, run this, and give later commands the same FEATURES=:"
+			"    $(command_without "${lost[@]}")")
+	fi
 }
 
-# For the tree itself, where FEATURES= adds features and takes none away.
+# plan_series [PATCH...]: after read_state.
+plan_series() {
+	choose_patches "$@"
+	play_patches
+	judge_chosen
+	suggest_leaving_out
+}
+
+# For the tree itself, which keeps each feature that FEATURES= does not leave out by name. A file
+# may have moved to another patch since, and then keeps that one.
 plan_update() {
+	local kept
 	read_state
-	plan_series "${found_patch[@]}"
+	mapfile -t kept < <(
+		present_patches
+		printf '%s\n' "${!found_patch[@]}" |
+			awk 'FILENAME == "-" { found[$0]; next } $1 == "current" && $4 in found { print $2 }' - "$ALL_PARTS"
+	)
+	plan_series "${kept[@]}"
+	refuse_to_lose_edits "$PLAN/new"
+}
+
+plan_revert() {
+	read_state
+	play_patches
 	refuse_to_lose_edits "$PLAN/new"
 }

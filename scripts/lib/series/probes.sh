@@ -34,13 +34,18 @@ tree_has() {
 	return $status
 }
 
-# probe NAME: asks $tree, or answers for stock 6.6.y if there is none. Inside a probe, a program that
+# function_has PATH FUNCTION REGEX: a match may span lines. A long head has its type on the line before.
+function_has() {
+	[[ $(tree_text "$1" | sed -nE "/^([a-z].*[ *])?$2\(.*[^;]$/,/^}/p") =~ $3 ]]
+}
+
+# probe NAME [PATCH]: asks $tree, or answers for stock 6.6.y if there is none. Inside a probe, a program that
 # fails looks like one that says no. Its message tells them apart.
 probe() {
 	local status=0
 	declare -F "$1" >/dev/null || die "patches/probes/ has no probe $1"
 	if [[ $tree ]]; then
-		"$1" 2>"$SCRATCH/probe-errors" || status=$?
+		"$@" 2>"$SCRATCH/probe-errors" || status=$?
 		[[ $status == [01] && ! -s $SCRATCH/probe-errors ]] ||
 			die "the probe $1 failed to run on $tree" "$(<"$SCRATCH/probe-errors")"
 		return $status
@@ -67,6 +72,6 @@ parts_for_tree() {
 # The files and directories that status and apply read, so that a tree can be cut down to them.
 consulted_paths() {
 	series_paths
-	printf '%s\n' Makefile Kbuild "$AMD" {include/linux,arch/x86/include/asm}/perf_event.h arch/x86/kernel/cpu/amd.c \
-		tools/perf/{arch/x86/util,util/amd-sample-raw.c} "$TABLES"/amdzen{4,5,6}
+	printf '%s\n' Makefile Kbuild "$AMD" {include/linux,arch/x86/include/asm}/perf_event.h arch/x86/kernel/amd_nb.c \
+		drivers/platform/x86/amd/hsmp tools/perf/{arch/x86/util,util/amd-sample-raw.c} "$TABLES"/amdzen{4,5,6}
 }

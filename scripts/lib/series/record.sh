@@ -3,9 +3,9 @@
 # What we keep in a tree's $TREE_RECORD directory. Every tree keeps its own files that ours replace.
 # A plain tree has no history, so it also keeps the patches and the hooked files, for 'make refresh'.
 
+. "$ROOT/scripts/lib/series/choice.sh"
 . "$ROOT/scripts/lib/series/files.sh"
 . "$ROOT/scripts/lib/series/mails.sh"
-. "$ROOT/scripts/lib/series/plan.sh"
 . "$ROOT/scripts/lib/series/state.sh"
 . "$ROOT/scripts/lib/series/tree.sh"
 
@@ -16,7 +16,7 @@ write_record() {
 		printf '%s\n' "${chosen_parts[@]}" | awk '$1 == "Replaces" { print $2 }'
 	else
 		write_mails "$1/$TREE_RECORD/applied"
-		printf '%s\n' "${chosen_parts[@]}" | awk 'NF { print $2 }'
+		printf '%s\n' "${chosen_parts[@]}" | awk 'NF && !seen[$2]++ { print $2 }'
 	fi >"$SCRATCH/kept"
 	copy_existing "$PLAN/base" "$1/$ORIGINALS" <"$SCRATCH/kept"
 }

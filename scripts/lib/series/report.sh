@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # What the commands say about a tree and its plan.
 
+. "$ROOT/scripts/lib/series/choice.sh"
 . "$ROOT/scripts/lib/series/plan.sh"
 . "$ROOT/scripts/lib/series/probes.sh"
 . "$ROOT/scripts/lib/series/series.sh"
@@ -28,7 +29,7 @@ edited_files() {
 # Patches that are in the tree, and that it no longer gets.
 leftover_patches() {
 	local name
-	owners_of_paths | cut -d' ' -f2 | sort -u | while read -r name; do
+	present_patches | while read -r name; do
 		[[ -v chosen_parts[$name] ]] || echo "$name"
 	done
 }
@@ -51,12 +52,20 @@ unreviewed_features() {
 	done
 }
 
-# Prints the release that has the fix, or "-", and its subject.
+# Prints the release that has the fix, or "-", its subject, and what a user sees without it.
 lacking_fixes() {
 	local check release subject
 	while read -r check release subject; do
-		probe "$check" || printf '%s\t%s\n' "$release" "$subject"
+		probe "$check" || printf '%s\t%s\t%s\n' "$release" "${subject% | *}" "${subject#* | }"
 	done < <(table_rows "$ROOT/patches/fixes")
+}
+
+# Prints the features that would cure a fault which the tree has, and which it does not get.
+lacking_cures() {
+	local name
+	for name in "${patches[@]}"; do
+		[[ $name != cures/* || -v chosen_parts[$name] || ${state[$name]} == 'already there' ]] || echo "${feature_of[$name]}"
+	done
 }
 
 # section HEADING: with the lines on standard input, if there are any.
@@ -67,7 +76,7 @@ section() {
 # 'git apply' and patch leave the series in the files alone.
 warn_if_uncommitted() {
 	is_git_tree || return 0
-	printf '%s\n' "${!found_patch[@]}" | sed '/^$/d' | uncommitted_edits >"$SCRATCH/edits"
+	found_paths | uncommitted_edits >"$SCRATCH/edits"
 	[[ ! -s $SCRATCH/edits ]] ||
 		say "files of the series are not committed: packaging that archives a commit, as dist-rpm does, leaves them out"
 }

@@ -1,21 +1,27 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Reads a series: this release's, or an earlier one's from patches/releases/.
+# Reads the series: as it is now, and in each earlier state.
+
+. "$ROOT/scripts/lib/series/releases.sh"
 
 # shellcheck disable=SC2034 # shared, once load_series has run
 {
 	patches=()
 	declare -A feature_of needs_of there_probe fits_probe subject_of
+	# By patch: the features that bring it along, its own included.
+	declare -A picked_by
 	# By patch, a line for each of its parts: "KIND PATH SOURCE [when|unless PROBE]". KIND is Adds,
 	# Replaces or Hook. PATH is in the kernel. SOURCE is the whole file or the hook, under $SOURCES.
 	declare -A parts_of=()
-	# The same for every release, as "RELEASE PATCH KIND PATH SOURCE". This one is first, and the oldest next.
+	# The same for every state, as "RELEASE PATCH KIND PATH SOURCE SUM". RELEASE is "current" or the
+	# number of a state. The newest come first.
 	ALL_PARTS=$SCRATCH/parts
 	SOURCES=$SCRATCH/sources
 }
 
-# index_release NAME: prints "RELEASE PATCH Subject TEXT" and the parts, and gives each hook a file.
-index_release() {
+# index_project NAME: for the project in $SOURCES/NAME, prints "NAME PATCH Subject TEXT" and the parts,
+# and gives each hook a file.
+index_project() {
 	local stems
 	mapfile -t stems < <(table_rows "$SOURCES/$1/patches/series" | awk '{ print $1 ".patch" }')
 	((${#stems[@]})) || return 0
@@ -34,47 +40,50 @@ index_release() {
 		{ print >(sources hook) }' "${stems[@]}")
 }
 
+# parts_with_sums INDEX: prints its rows as $ALL_PARTS has them.
+parts_with_sums() {
+	awk '$3 != "Subject" && !seen[$5]++ { print $5 }' "$1" | env -C "$SOURCES" xargs -r sha256sum |
+		awk 'FILENAME == "-" { sum[$2] = $1; next } $3 != "Subject" { print $1, $2, $3, $4, $5, sum[$5] }' - "$1"
+}
+
+# shellcheck disable=SC2034 # shared
 read_table() {
-	local name feature needs there fits
-	while read -r name feature needs there fits; do
+	local name features needs there fits
+	while read -r name features needs there fits; do
 		[[ -f $ROOT/patches/$name.patch && $fits ]] ||
 			die "patches/series: the row of $name needs five columns and the file patches/$name.patch"
 		patches+=("$name")
-		feature_of[$name]=$feature there_probe[$name]=$there fits_probe[$name]=$fits
+		feature_of[$name]=${features%%,*} picked_by[$name]=${features//,/ }
+		there_probe[$name]=$there fits_probe[$name]=$fits
 		needs_of[$name]=${needs//,/ }
 		[[ $needs != - ]] || needs_of[$name]=''
 	done < <(table_rows "$ROOT/patches/series")
 }
 
+# shellcheck disable=SC2034 # shared
 load_series() {
-	local archive releases=(current) release name kind rest
-	require_programs git awk diff flock tar xz
+	local name kind rest
+	require_programs git awk diff flock
 	read_table
 	rm -rf "$SOURCES"
 	mkdir -p "$SOURCES/hooks"
 	ln -s "$ROOT" "$SOURCES/current"
-	while IFS= read -r archive; do
-		releases+=("$(basename "$archive" .tar.xz)")
-		mkdir "$SOURCES/${releases[-1]}"
-		tar -xJf "$archive" -C "$SOURCES/${releases[-1]}" --no-same-owner || die "cannot unpack $archive"
-	done < <(find "$ROOT/patches/releases" -name '*.tar.xz' | sort -V)
-	for release in "${releases[@]}"; do index_release "$release"; done >"$SCRATCH/index"
-	while read -r release name kind rest; do
+	{
+		index_project current
+		unpack_releases "$SOURCES/earlier" | sort -s -k1,1nr
+	} >"$SCRATCH/index"
+	while read -r _ name kind rest; do
 		if [[ $kind == Subject ]]; then
-			: "${subject_of[$name]:=$rest}"
-		elif [[ $release == current ]]; then
+			subject_of[$name]=$rest
+		else
 			[[ $kind == Hook || -f $SOURCES/${rest#* } ]] || die "patches/$name.patch names ${rest#* current/}, which does not exist"
 			parts_of[$name]+="$kind $rest"$'\n'
 		fi
-	done <"$SCRATCH/index"
-	awk '$3 != "Subject" { print $1, $2, $3, $4, $5 }' "$SCRATCH/index" >"$ALL_PARTS"
-}
-
-parts() {
-	printf %s "${parts_of[$1]:-}"
+	done < <(awk '$3 == "Subject" ? !seen[$2]++ : $1 == "current"' "$SCRATCH/index")
+	parts_with_sums "$SCRATCH/index" >"$ALL_PARTS"
 }
 
 # Every kernel file that a release may have touched, in any tree.
 series_paths() {
-	cut -d' ' -f4 "$ALL_PARTS" | sort -u
+	awk '!seen[$4]++ { print $4 }' "$ALL_PARTS" | sort
 }

@@ -16,13 +16,17 @@
 	PLAN=$SCRATCH/plan
 	# Where a tree keeps its own files that ours have replaced.
 	ORIGINALS=$TREE_RECORD/original
-	# By path, for what is ours: the patch, the kind of part, and the whole file or hook that it was.
+	# By path, for a whole file of ours: the patch, the kind of part, and the source that it was.
 	declare -A found_patch=() found_kind=() found_source=()
+	# By "PATCH PATH", for a hook of ours: its source. A file may have hooks of several patches.
+	declare -A found_hooks=()
 	# The paths of our whole files that someone has edited.
 	declare -A is_edited=()
 	# Lines for the user, each naming a patch, a file and the way out, and the patches that they are about.
 	conflicts=()
 	declare -A is_conflicting=()
+	# Those of them that the tree's own code is in the way of.
+	declare -A is_misfit=()
 }
 
 # A file with so much of our text is ours, edited. A vendor's table has the same names and numbers as ours.
@@ -34,6 +38,13 @@ conflict() {
 	is_conflicting[$1]=1
 	conflicts+=("patches/$1.patch: $2")
 	for line in "${@:3}"; do conflicts+=("    $line"); done
+}
+
+# misfit PATCH WHAT WAY_OUT
+# shellcheck disable=SC2034 # shared
+misfit() {
+	is_misfit[$1]=1
+	conflict "$@"
 }
 
 stop_on_conflicts() {
@@ -53,7 +64,7 @@ is_some_release() {
 	local kind source
 	while read -r kind source; do
 		! resembles "$1" "$kind" "$source" || return 0
-	done < <(awk -v path="$2" '$4 == path { print $3, $5 }' "$ALL_PARTS")
+	done < <(awk -v path="$2" '$4 == path && !seen[$3, $6]++ { print $3, $5 }' "$ALL_PARTS")
 	return 1
 }
 
@@ -67,47 +78,56 @@ note_found() {
 	found_patch[$3]=$1 found_kind[$3]=$2 found_source[$3]=$4
 }
 
-# Prints the whole files of every release whose path the tree has, each with "same" or "other" in front.
+# Prints "same PATCH KIND PATH SOURCE" for each of the tree's files that equals one of ours. For each
+# version that another file may be an edit of, it prints how many files of that patch speak against it,
+# how many of all, whether one of the patch speaks for it, the state's age, and those four words.
 compare_sums() {
-	(cd "$PLAN/now" && find . -type f -printf '%P\0' | xargs -0r sha256sum) >"$SCRATCH/tree-sums"
-	(cd "$SOURCES" && awk '$3 != "Hook" { print $5 }' "$ALL_PARTS" | xargs -r sha256sum) >"$SCRATCH/source-sums"
-	awk 'FILENAME != ARGV[3] { sum[FILENAME, $2] = $1; next }
-		$3 != "Hook" && (ARGV[1], $4) in sum { print sum[ARGV[1], $4] == sum[ARGV[2], $5] ? "same" : "other", $0 }' \
-		"$SCRATCH"/{tree,source}-sums "$ALL_PARTS"
+	(cd "$PLAN/now" && find . -type f -printf '%P\0' | xargs -0r sha256sum) | awk '
+		FILENAME == "-" { sum[$2] = $1; next }
+		$3 == "Hook" || !($4 in sum) { next }
+		{ row[++rows] = $0 }
+		$6 == sum[$4] {
+			agreeing[$1]++
+			is_there[$1, $2] = 1
+			if (!($4 in found)) { found[$4]; all++; print "same", $2, $3, $4, $5 }
+		}
+		END {
+			for (i = 1; i <= rows; i++) {
+				$0 = row[i]
+				against[$1, $2] += $4 in found && $6 != sum[$4]
+			}
+			for (i = 1; i <= rows; i++) {
+				$0 = row[i]
+				if (!($4 in found)) print against[$1, $2], all - agreeing[$1], is_there[$1, $2] + 0, i, $2, $3, $4, $5
+			}
+		}' - "$ALL_PARTS"
 }
 
 # is_ours_edited RELEASE_AND_PATCH_ARE_THERE KIND PATH SOURCE
 is_ours_edited() {
-	[[ $1 ]] || resembles "$PLAN/now/$3" "$2" "$4" ||
+	(($1)) || resembles "$PLAN/now/$3" "$2" "$4" ||
 		{ [[ $2 == Replaces && -f $tree/$ORIGINALS/$3 ]] && ! cmp -s "$tree/$ORIGINALS/$3" "$tree/$3"; }
 }
 
 # An edit may bring a file nearer to another release, so the other files say which one it comes from:
 # first those of its patch, then all. After that the nearest wins, and then the older.
 find_whole_files() {
-	local match release patch kind path source
-	local -A is_there=() against=()
+	local in_patch in_all is_there age patch kind path source
 	compare_sums >"$SCRATCH/compared"
-	while read -r match release patch kind path source; do
-		[[ $match == same ]] || continue
-		is_there["$release $patch"]=1
-		[[ ${found_patch[$path]:-} ]] || note_found "$patch" "$kind" "$path" "$source"
-	done <"$SCRATCH/compared"
-	while read -r match release patch kind path source; do
-		[[ $match == same || -z ${found_patch[$path]:-} ]] || against["$release $patch"]+=x against[$release]+=x
-	done <"$SCRATCH/compared"
+	while read -r _ patch kind path source; do
+		note_found "$patch" "$kind" "$path" "$source"
+	done < <(sed -n '/^same /p' "$SCRATCH/compared")
 
-	while read -r _ release patch kind path source; do
-		[[ -z ${found_patch[$path]:-} ]] || continue
-		is_ours_edited "${is_there["$release $patch"]:-}" "$kind" "$path" "$source" || continue
-		echo "x${against["$release $patch"]:-} x${against[$release]:-} $(words_between "$SOURCES/$source" "$PLAN/now/$path")" \
-			"$release $patch $kind $path $source"
-	done <"$SCRATCH/compared" >"$SCRATCH/near"
+	sed '/^same /d' "$SCRATCH/compared" | sort -k1,1n -k2,2n -k4,4nr | awk '!seen[$3, $6, $7, $8]++' >"$SCRATCH/versions"
+	while read -r in_patch in_all is_there age patch kind path source; do
+		is_ours_edited "$is_there" "$kind" "$path" "$source" || continue
+		echo "$in_patch $in_all $(words_between "$SOURCES/$source" "$PLAN/now/$path") $age $patch $kind $path $source"
+	done <"$SCRATCH/versions" >"$SCRATCH/near"
 	while read -r _ _ _ _ patch kind path source; do
 		[[ -z ${found_patch[$path]:-} ]] || continue
 		note_found "$patch" "$kind" "$path" "$source"
 		is_edited[$path]=1
-	done < <(sort -k1,1 -k2,2 -k3,3n -k4,4V "$SCRATCH/near")
+	done < <(sort -k1,1n -k2,2n -k3,3n -k4,4nr "$SCRATCH/near")
 }
 
 # With core.autocrlf, git writes the files that it checks out with other line ends than it stores.
@@ -123,35 +143,77 @@ take_out_whole_files() {
 	done
 }
 
-# Prints the hooks that may be in the tree. A vendor's own backport can have the same lines as a
-# hook, so those of a patch with whole files count only beside one of them.
+# Prints "PATCH PATH SOURCE alone|with-files" for the hooks that may be in the tree. A vendor's own
+# backport can have the same lines as a hook, so those of a patch with whole files count only beside one
+# of them. One version of a hook may be a part of another, so the larger come first.
 possible_hooks() {
-	printf '%s\n' "${!found_patch[@]}" | awk 'FILENAME == "-" { found[$0]; next }
+	printf '%s\n' "${!found_patch[@]}" | sources=$SOURCES/ awk '
+		function changed_lines(file,   line, count) {
+			while ((getline line <file) > 0) count += line ~ /^[+-]/
+			close(file)
+			return count
+		}
+		FILENAME == "-" { found[$0]; next }
 		$3 != "Hook" { has_files[$1, $2]; if ($4 in found) is_there[$1, $2]; next }
-		!(($1, $2) in has_files) { print $2, $4, $5, "alone" }
-		($1, $2) in is_there { print $2, $4, $5, "with-files" }' - "$ALL_PARTS"
+		{ company = !(($1, $2) in has_files) ? "alone" : ($1, $2) in is_there ? "with-files" : "" }
+		company && !seen[$2, $6]++ { print changed_lines(ENVIRON["sources"] $5), $2, $4, $5, company }
+	' - "$ALL_PARTS" | sort -s -k1,1nr | cut -d' ' -f2-
 }
 
-# telling_lines SOURCE alone|with-files: of a hook that is alone, only the comments are surely ours.
-telling_lines() {
-	sed -nE '3,$s/^\+(.{16,})/\1/p' "$SOURCES/$1" | if [[ $2 == alone ]]; then sed -nE '/^\s*(# |\/\* )/p'; else cat; fi
+# Of the possible hooks, prints those that add no line which the base lacks, as "whole ROW", and those
+# with a telling line there, as "trace ROW". Of a hook that is alone, only the comments are surely ours.
+look_for_hooks() {
+	base=$PLAN/base/ sources=$SOURCES/ awk '
+		!($2 in is_read) {
+			is_read[$2]
+			while ((getline line <(ENVIRON["base"] $2)) > 0) has[$2, line]
+		}
+		{
+			is_whole = 1
+			is_trace = 0
+			while ((getline line <(ENVIRON["sources"] $3)) > 0) {
+				if (line ~ /^\+\+\+ / || !sub(/^\+/, "", line)) continue
+				if (!(($2, line) in has)) { is_whole = 0; continue }
+				sub(/^[ \t]+/, "", line)
+				if (length(line) >= 16 && ($4 != "alone" || line ~ /^(#|\/\*) /)) is_trace = 1
+			}
+			close(ENVIRON["sources"] $3)
+			if (is_whole) print "whole", $0
+			if (is_trace) print "trace", $0
+		}' "$SCRATCH/possible"
 }
 
-# Stable updates change the lines around a hook, so one line of context has to do.
+# unhook DIR SOURCE: stable updates change the lines around a hook, so one line of context has to do.
+unhook() {
+	patch_dir "$1" "$SOURCES/$2" -R -C1
+}
+
 take_out_hooks() {
-	local patch path source company
+	local match patch path source
 	possible_hooks >"$SCRATCH/possible"
-	while read -r patch path source _; do
-		[[ -z ${found_patch[$path]:-} && -f $PLAN/base/$path ]] || continue
-		! patch_dir "$PLAN/base" "$SOURCES/$source" -R -C1 || note_found "$patch" Hook "$path" "$source"
-	done <"$SCRATCH/possible"
+	look_for_hooks >"$SCRATCH/seen"
+	while read -r match patch path source _; do
+		[[ $match == whole && -z ${found_hooks["$patch $path"]:-} ]] || continue
+		if unhook "$PLAN/base" "$source"; then found_hooks["$patch $path"]=$source; fi
+	done <"$SCRATCH/seen"
 
-	while read -r patch path source company; do
-		[[ -z ${found_patch[$path]:-}${is_conflicting[$patch]:-} && -f $PLAN/base/$path ]] || continue
-		! grep -qxFf <(telling_lines "$source" "$company") "$PLAN/base/$path" ||
-			conflict "$patch" "$path was edited after the patch was applied, in or beside our lines" \
-				"Undo the edit, move it a line away from ours, or keep it with 'make refresh'."
-	done <"$SCRATCH/possible"
+	look_for_hooks >"$SCRATCH/seen"
+	while read -r match patch path _; do
+		[[ $match == trace && -z ${found_hooks["$patch $path"]:-}${is_conflicting[$patch]:-} ]] || continue
+		conflict "$patch" "$path was edited after the patch was applied, in or beside our lines" \
+			"Undo the edit, move it a line away from ours, or keep it with 'make refresh'."
+	done <"$SCRATCH/seen"
+}
+
+hooked_paths() {
+	local hook
+	for hook in "${!found_hooks[@]}"; do echo "${hook#* }"; done | sort -u
+}
+
+# The files that are ours, or have lines of ours.
+found_paths() {
+	hooked_paths
+	((${#found_patch[@]} == 0)) || printf '%s\n' "${!found_patch[@]}"
 }
 
 read_state() {

@@ -24,10 +24,12 @@ tree_git() {
 	git -C "$tree" --literal-pathspecs --no-optional-locks "$@"
 }
 
-# Of the paths on standard input, as git status lists them. Ignore rules hide none.
+# Of the paths on standard input, as git status lists them. Ignore rules hide none. A mode that differs
+# in the index alone is no edit: with core.fileMode off, git gives a new script the wrong one there.
 uncommitted_edits() {
-	xargs -rd'\n' git -C "$tree" --literal-pathspecs --no-optional-locks status --porcelain \
-		--untracked-files=all --ignored --
+	xargs -rd'\n' git -C "$tree" --literal-pathspecs --no-optional-locks status --porcelain=v2 --no-renames \
+		--untracked-files=all --ignored -- | awk '/^[?!]/ { print $1 $1, $2 }
+		/^[1u]/ && !($2 == "M." && $7 == $8) { print $2, $NF }'
 }
 
 require_known_format() {

@@ -62,7 +62,7 @@ add_modules() {
 		*.zst) zstd -dc "$module" ;;
 		*) zcat -f "$module" ;;
 		esac >"$GUEST/modules/${name%%.*}.ko"
-	done < <(find "$1/lib/modules" -name 'amd-uncore.ko*' -o -name 'msr.ko*' -o -name 'cpuid.ko*')
+	done < <(find "$1/lib/modules" -name 'amd-uncore.ko*' -o -name 'msr.ko*' -o -name 'cpuid.ko*' ${HSMP:+-o -name 'amd_hsmp.ko*'})
 }
 
 pack_guest() {

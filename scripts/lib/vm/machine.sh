@@ -13,6 +13,9 @@ KERNEL_TROUBLE='^(\[[^]]*\] ?)*WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked
 KERNEL_TROUBLE+='|hard LOCKUP'
 UNKNOWN_MODEL='Family 0x[0-9a-f]+, model: 0x[0-9a-f]+[?][?]'
 
+# By generation, the PCI ids of an EPYC's root, and of its fabric's functions 3 and 4.
+EPYC_PCI_IDS=([4]='0x14a4 0x14b0 0x14b1' [5]='0x153a 0x12c3 0x12c4')
+
 # The row of $CPU, by column. It stays empty for an unknown name.
 declare -A part=()
 
@@ -49,6 +52,8 @@ check_machine() {
 	[[ $PMU == visible || $PMU == hidden ]] || problem "PMU= takes visible or hidden"
 	[[ $UMC_MASK =~ ^0x[0-9a-fA-F]{1,4}$ ]] || problem "UMC_MASK= takes 0x0 to 0xffff"
 	[[ ${SMN:-0x0} =~ ^0x[0-9a-fA-F]{1,2}(,(ddr5|carries)=on)*$ ]] || problem "SMN= takes a mask of channels up to 0xff, and then ,ddr5=on or ,carries=on"
+	[[ -z ${HSMP:-} || ($HSMP == on && ${EPYC_PCI_IDS[${part[zen]:-0}]:-} && $NODES == 1) ]] ||
+		problem "HSMP= takes on, for Zen 4 or 5 with one node in each socket"
 	[[ $ICOUNT_SHIFT =~ ^[1-7]$ ]] || problem "ICOUNT_SHIFT= takes 1 to 7"
 	for name in SOCKETS NODES CCXS CORES THREADS NODE_MIB TIMEOUT; do
 		[[ ${!name} =~ ^[1-9][0-9]{0,5}$ ]] || problem "$name= takes a number from 1 to 999999"
@@ -89,7 +94,7 @@ pmu_settings() {
 # Fills $machine. Time follows the instruction count, so a count means the same on a busy host.
 # Fast string instructions are off because TCG then copies memory a byte at a time.
 describe_machine() {
-	local node place nodes=$((SOCKETS * NODES)) idle=off name="zenpmu emulated Zen ${part[zen]}"
+	local node place ids nodes=$((SOCKETS * NODES)) idle=off name="zenpmu emulated Zen ${part[zen]}"
 	local identity="family=0x${part[family]},model=$CPU_MODEL,stepping=${part[stepping]:-0}"
 	[[ $CPU == zen? ]] || name+=" $CPU"
 	[[ ${RUN:-} ]] || idle=on
@@ -108,6 +113,11 @@ describe_machine() {
 		# The root, and the fabric's functions 3 and 4, as a Zen 2 EPYC has them.
 		[[ -z ${SMN:-} ]] || machine+=(-device "zen-smn,device-id=0x1480,node=$node,channels=$SMN"
 			-device 'zen-smn,device-id=0x1493' -device 'zen-smn,device-id=0x1494')
+		if [[ ${HSMP:-} ]]; then
+			read -ra ids <<<"${EPYC_PCI_IDS[${part[zen]}]}"
+			machine+=(-device "zen-hsmp,device-id=${ids[0]},generation=${part[zen]},socket=$node"
+				-device "zen-smn,device-id=${ids[1]}" -device "zen-smn,device-id=${ids[2]}")
+		fi
 	done
 }
 
@@ -130,8 +140,6 @@ check_console_log() {
 
 # boot QEMU IMAGE INITRAMFS
 boot() {
-	# 6.6's RAPL driver has room for one node in each socket, and oopses when another goes offline.
-	((NODES == 1)) || CMDLINE+=' initcall_blacklist=rapl_pmu_init'
 	run_machine "$1" -no-reboot -kernel "$2" -initrd "$3" -append "$CMDLINE ${APPEND:-}"
 }
 
