@@ -14,7 +14,7 @@ datadir ?= $(prefix)/share
 mandir ?= $(datadir)/man
 
 PROGRAMS := zenpmu ibs-workload zen-nodes zen-query
-ZENPMU_LIBRARIES := ncursesw libdw libelf libzstd zlib libmicrohttpd
+ZENPMU_LIBRARIES := ncursesw libdw libelf libzstd zlib libmicrohttpd jansson
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
@@ -29,10 +29,12 @@ $(ZENPMU_OBJECTS): override CPPFLAGS += $(ZENPMU_CPPFLAGS)
 # The summary spends its time in short loops over a batch of samples.
 $(O)/zenpmu/ibs/%.o $(O)/zenpmu/perfdata/batch.o: override CFLAGS += -funroll-loops
 $(O)/zenpmu/cmd/main.o: ../VERSION
+$(O)/zenpmu/profile/page.o: $(wildcard zenpmu/profile/page/*)
 $(O)/zenpmu/metrics/catalogue.o: $(O)/catalogue-rows.h
 $(O)/zenpmu/metrics/catalogue.o: override CPPFLAGS += -I$(O)
-# The C++ library is there to demangle names.
-$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES)) -l:libstdc++.so.6 -pthread
+# libiberty demangles names. Debian has its headers in a directory of their own.
+$(O)/zenpmu/symbols/table.o: override CPPFLAGS += -idirafter /usr/include/libiberty
+$(O)/bin/zenpmu: override LDLIBS += $(shell $(PKG_CONFIG) --libs $(ZENPMU_LIBRARIES)) -liberty -lm -pthread
 $(O)/bin/zenpmu: $(ZENPMU_OBJECTS)
 $(O)/bin/ibs-workload: $(call objects,ibs-workload/*.c)
 $(O)/bin/zen-nodes: $(call objects,zen-nodes/*.c)

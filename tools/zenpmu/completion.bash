@@ -11,7 +11,7 @@ _zenpmu_offer() {
 _zenpmu_in_command() {
 	for ((start = 2; start <= COMP_CWORD; start++)); do
 		case ${COMP_WORDS[start]} in
-		-[InfoMCpG] | --interval | --count | --format | --output | --show | --metric | --cpus | --pid | --cgroup | --top-cgroups | --share)
+		-[InfoMCpG] | --interval | --count | --format | --output | --show | --metric | --cpus | --pid | --cgroup | --top-cgroups | --sort | --share)
 			[[ ${COMP_WORDS[start + 1]:-} != = ]] || start=$((start + 1))
 			start=$((start + 1))
 			;;
@@ -37,7 +37,7 @@ _zenpmu() {
 	elif [[ $command == stat && $previous =~ ^(-f|--format)$ ]]; then
 		_zenpmu_offer 'table csv json prometheus'
 	elif [[ $previous == --show ]]; then
-		_zenpmu_offer 'default ccx umc socket topdown fills fabric power resctrl load all'
+		_zenpmu_offer "default all $("$1" stat --help | sed -n '/--show NAMES/{n;p}')"
 	elif [[ $previous =~ ^(-M|--metric)$ ]]; then
 		_zenpmu_offer "$("$1" stat --list 2>/dev/null | tr ';' ' ')"
 	elif [[ $word == -* ]]; then

@@ -11,7 +11,8 @@
 /* An array has room up to the next power of two. */
 static inline void *with_room(void *array, size_t count, size_t size)
 {
-	return count & (count - 1) ? array : need(reallocarray(array, 2 * count ?: 1, size));
+	return count & (count - 1) ? array
+				   : check_allocation(reallocarray(array, 2 * count ?: 1, size));
 }
 
 /* Gives a new last element, which the caller must fill. */

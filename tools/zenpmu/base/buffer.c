@@ -8,7 +8,7 @@
 void buffer_grow(struct buffer *buffer, size_t more)
 {
 	buffer->room = 2 * (buffer->length + more + 1);
-	buffer->text = need(realloc(buffer->text, buffer->room));
+	buffer->text = check_allocation(realloc(buffer->text, buffer->room));
 }
 
 void put_again(struct buffer *buffer, size_t start, size_t end)

@@ -31,7 +31,7 @@ static void start_member(const char *key)
 	}
 }
 
-void json_open(const char *key, char bracket)
+void print_json_open(const char *key, char bracket)
 {
 	start_member(key);
 	putchar(bracket);
@@ -39,20 +39,20 @@ void json_open(const char *key, char bracket)
 	follows_member = false;
 }
 
-void json_close(char bracket)
+void print_json_close(char bracket)
 {
 	depth--;
 	printf("\n%*s%c%s", 2 * depth, "", bracket, depth ? "" : "\n");
 	follows_member = true;
 }
 
-void json_count(const char *key, uint64_t count)
+void print_json_count(const char *key, uint64_t count)
 {
 	start_member(key);
 	printf("%" PRIu64, count);
 }
 
-void json_real(const char *key, double value)
+void print_json_real(const char *key, double value)
 {
 	char text[32];
 
@@ -61,7 +61,7 @@ void json_real(const char *key, double value)
 	printf("%s%s", text, strpbrk(text, ".e") ? "" : ".0");
 }
 
-void json_text(const char *key, const char *text)
+void print_json_text(const char *key, const char *text)
 {
 	start_member(key);
 	if (text)

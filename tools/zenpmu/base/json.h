@@ -6,11 +6,11 @@
 #include <stdint.h>
 
 /* @key is NULL at the top and in an array. A text must be printable already. */
-void json_open(const char *key, char bracket);
-void json_close(char bracket);
-void json_count(const char *key, uint64_t count);
-void json_real(const char *key, double value);
+void print_json_open(const char *key, char bracket);
+void print_json_close(char bracket);
+void print_json_count(const char *key, uint64_t count);
+void print_json_real(const char *key, double value);
 /* NULL gives null. */
-void json_text(const char *key, const char *text);
+void print_json_text(const char *key, const char *text);
 
 #endif

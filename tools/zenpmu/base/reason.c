@@ -28,8 +28,12 @@ const struct reason_text reasons[REASONS] = {
 	[NO_RESCTRL] = { "resctrl", "needs monitoring: mount -t resctrl none /sys/fs/resctrl" },
 	[UNAVAILABLE] = { "unavail", "there was no sound reading at one end of the period" },
 	[NO_CGROUPS] = { "cgroups", "needs cgroup v2 with a controller on, or v1 with perf_event" },
-	[TOO_MANY] = { "limit", "too many events: choose fewer cgroups or figures" },
+	[IN_CGROUP_NAMESPACE] = { "cgns", "this cgroup namespace hides the host's other cgroups" },
 	[GONE] = { "gone", "the process or group does not exist now" },
 	[CLOCK_IS_OFF] = { "off", "load the driver with active_clock=1 to count this" },
 	[NEEDS_ROOT] = { "root", "only root may read this" },
+	[UNCERTAIN] = { "unsure", "too little of it was counted for a useful estimate" },
+	[IMPLAUSIBLE] = { "clash", "other counters show that this cannot be true" },
+	[NO_LOCKED_MEMORY] = { "memlock", "no locked memory for perf's records: raise ulimit -l" },
+	[TOO_NEW] = { "too-new", "this family of processors is later than those that we know" },
 };

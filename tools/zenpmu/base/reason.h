@@ -30,10 +30,14 @@ enum reason {
 	NO_RESCTRL,
 	UNAVAILABLE,
 	NO_CGROUPS,
-	TOO_MANY,
+	IN_CGROUP_NAMESPACE,
 	GONE,
 	CLOCK_IS_OFF,
 	NEEDS_ROOT,
+	UNCERTAIN,
+	IMPLAUSIBLE,
+	NO_LOCKED_MEMORY,
+	TOO_NEW,
 	REASONS
 };
 
@@ -46,8 +50,14 @@ struct reason_text {
 struct value {
 	double number;
 	enum reason missing;
-	/* Estimated from the part of the time in which it had a counter. */
+	/* It is an estimate, since it was counted for only a part of the time. */
 	bool scaled;
+	/* It is too uncertain to be shown, but has its number and its error all the same. */
+	bool is_withheld;
+	/* Of an estimate. The truth is to lie this near in nine reports of ten, or more. */
+	double error;
+	/* The part of that which a mean over many periods would still have. */
+	double lasting_error;
 };
 
 extern const struct reason_text reasons[REASONS];

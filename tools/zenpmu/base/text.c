@@ -21,7 +21,7 @@ const char *intern(const char *text)
 	const char **found = tfind(text, &known, compare_texts);
 
 	if (!found)
-		found = need(tsearch(need(strdup(text)), &known, compare_texts));
+		found = check_allocation(tsearch(xstrdup(text), &known, compare_texts));
 	return *found;
 }
 
@@ -71,12 +71,45 @@ char *printable_copy(const char *text)
 	char *escaped = new_array(strlen(text) + 1, strlen("\\xNN"));
 
 	escape(escaped, text);
-	return need(realloc(escaped, strlen(escaped) + 1));
+	return check_allocation(realloc(escaped, strlen(escaped) + 1));
 }
 
 const char *printable(const char *text)
 {
 	return intern_and_free(printable_copy(text));
+}
+
+const char *unescaped(const char *shown)
+{
+	char *text = xstrdup(shown), *out = text;
+
+	for (; *shown; out++) {
+		bool is_escape = looks_escaped(shown);
+
+		*out = *shown;
+		if (is_escape)
+			*out = strtol((char[]){ shown[2], shown[3], '\0' }, NULL, 16);
+		shown += is_escape ? strlen("\\xNN") : 1;
+	}
+	*out = '\0';
+	return intern_and_free(text);
+}
+
+const char *shell_word(const char *text)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+	const char *word = "";
+
+	if (*text && !text[strspn(text, plain)])
+		return intern(text);
+	/* Only bash's $'...' can have what is not printable. */
+	if (strcmp(text, printable(text)) || strchr(text, '\'')) {
+		for (; *text; text++)
+			word = interned(strchr(plain, *text) ? "%s%c" : "%s\\x%02hhx", word, *text);
+		return interned("$'%s'", word);
+	}
+	return interned("'%s'", text);
 }
 
 void print_csv_text(FILE *out, const char *text)

@@ -16,6 +16,8 @@ const char *intern_and_free(char *text);
 const char *printable(const char *text);
 /* To be freed, for texts that come and go without end. */
 char *printable_copy(const char *text);
+/* The text that printable() would have made @shown from. It is interned. */
+const char *unescaped(const char *shown);
 
 /* Such a pointer can stand for its text in a table of words. */
 static inline uint64_t word_of(const void *pointer)
@@ -28,6 +30,8 @@ static inline void *pointer_of(uint64_t word)
 	return (void *)(uintptr_t)word;
 }
 
+/* As a shell takes it for one word. It is printable. */
+const char *shell_word(const char *text);
 void print_csv_text(FILE *out, const char *text);
 /* Exits if standard output has lost anything. */
 void finish_output(void);

@@ -25,7 +25,7 @@ static uint32_t *slot_for(const struct tuples *table, const uint64_t *key)
 	for (hash >>= 32;; hash++) {
 		uint32_t *slot = &table->slots[hash & (table->nr_slots - 1)];
 
-		if (!*slot || !compare_keys(tuples__row(table, *slot - 1), key, table->key_words))
+		if (!*slot || !compare_keys(tuples_row(table, *slot - 1), key, table->key_words))
 			return slot;
 	}
 }
@@ -39,13 +39,13 @@ static void grow(struct tuples *table)
 	free(table->slots);
 	table->nr_slots = 2 * table->nr_slots ?: FIRST_SLOTS;
 	table->slots = new_array(table->nr_slots, sizeof(*table->slots));
-	table->rows = need(reallocarray(table->rows, table->nr_slots / 2,
-					table->row_words * sizeof(uint64_t)));
+	table->rows = check_allocation(reallocarray(table->rows, table->nr_slots / 2,
+						    table->row_words * sizeof(uint64_t)));
 	for (size_t i = 0; i < table->count; i++)
-		*slot_for(table, tuples__row(table, i)) = i + 1;
+		*slot_for(table, tuples_row(table, i)) = i + 1;
 }
 
-size_t tuples__add(struct tuples *table, const uint64_t *key)
+size_t tuples_add(struct tuples *table, const uint64_t *key)
 {
 	uint32_t *slot;
 
@@ -53,7 +53,7 @@ size_t tuples__add(struct tuples *table, const uint64_t *key)
 		grow(table);
 	slot = slot_for(table, key);
 	if (!*slot) {
-		uint64_t *row = tuples__row(table, table->count++);
+		uint64_t *row = tuples_row(table, table->count++);
 
 		memset(row, 0, table->row_words * sizeof(*row));
 		memcpy(row, key, table->key_words * sizeof(*row));
@@ -62,7 +62,7 @@ size_t tuples__add(struct tuples *table, const uint64_t *key)
 	return *slot - 1;
 }
 
-size_t tuples__find(const struct tuples *table, const uint64_t *key)
+size_t tuples_find(const struct tuples *table, const uint64_t *key)
 {
 	return table->count ? (size_t)*slot_for(table, key) - 1 : SIZE_MAX;
 }
@@ -72,7 +72,7 @@ static int compare_rows(const void *left, const void *right, void *table)
 	return compare_keys(left, right, ((const struct tuples *)table)->key_words);
 }
 
-void tuples__sort(struct tuples *table)
+void tuples_sort(struct tuples *table)
 {
 	free(table->slots);
 	table->slots = NULL;
@@ -81,7 +81,7 @@ void tuples__sort(struct tuples *table)
 			compare_rows, table);
 }
 
-void tuples__free(struct tuples *table)
+void tuples_free(struct tuples *table)
 {
 	free(table->rows);
 	free(table->slots);

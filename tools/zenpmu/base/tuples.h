@@ -21,24 +21,24 @@ struct tuples {
 		.key_words = (key), .row_words = (key) + (extra)                                   \
 	}
 
-static inline uint64_t *tuples__row(const struct tuples *table, size_t index)
+static inline uint64_t *tuples_row(const struct tuples *table, size_t index)
 {
 	return table->rows + index * table->row_words;
 }
 
 /* The caller's words of a row. They start as zeros. */
-static inline uint64_t *tuples__extra(const struct tuples *table, size_t index)
+static inline uint64_t *tuples_extra(const struct tuples *table, size_t index)
 {
-	return tuples__row(table, index) + table->key_words;
+	return tuples_row(table, index) + table->key_words;
 }
 
 /* These give the index of the row. */
-size_t tuples__add(struct tuples *table, const uint64_t *key);
+size_t tuples_add(struct tuples *table, const uint64_t *key);
 /* SIZE_MAX if there is none. */
-size_t tuples__find(const struct tuples *table, const uint64_t *key);
+size_t tuples_find(const struct tuples *table, const uint64_t *key);
 
 /* By key. After this, rows can only be read. */
-void tuples__sort(struct tuples *table);
-void tuples__free(struct tuples *table);
+void tuples_sort(struct tuples *table);
+void tuples_free(struct tuples *table);
 
 #endif

@@ -5,20 +5,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "util.h"
 
-void *need(void *allocated)
+void *check_allocation(void *allocated)
 {
 	if (!allocated)
 		errx(EXIT_FAILURE, "out of memory");
 	return allocated;
 }
 
+char *xstrdup(const char *text)
+{
+	return check_allocation(strdup(text));
+}
+
 void *new_array(size_t count, size_t size)
 {
-	return need(calloc(count ?: 1, size));
+	return check_allocation(calloc(count ?: 1, size));
 }
 
 char *formatted(const char *format, ...)
@@ -30,7 +36,13 @@ char *formatted(const char *format, ...)
 	if (vasprintf(&text, format, arguments) < 0)
 		text = NULL;
 	va_end(arguments);
-	return need(text);
+	return check_allocation(text);
+}
+
+int exit_status_of(int wait_status)
+{
+	return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status)
+				      : EXIT_SIGNAL_BASE + WTERMSIG(wait_status);
 }
 
 int64_t now_ns(void)

@@ -3,6 +3,8 @@
 #define ZENPMU_COMMANDS_H
 
 int cmd_serve(int argc, char **argv);
+int cmd_profile(int argc, char **argv);
+int cmd_diff(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 int cmd_top(int argc, char **argv);
 

@@ -13,6 +13,8 @@ static const struct {
 	const char *name, *summary;
 	int (*run)(int argc, char **argv);
 } commands[] = {
+	{ "profile", "say what holds a program up, and in which function", cmd_profile },
+	{ "diff", "say what has changed between two profiles, and why", cmd_diff },
 	{ "top", "watch core, cache, memory and power figures in a terminal", cmd_top },
 	{ "stat", "print them as a table, CSV, JSON or a Prometheus file", cmd_stat },
 	{ "serve", "serve them to Prometheus over HTTP", cmd_serve },
@@ -23,7 +25,7 @@ static void print_usage(FILE *out)
 {
 	fputs("Usage: zenpmu COMMAND [ARGUMENT...]\n       zenpmu --help | --version\n\n", out);
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
-		fprintf(out, "  %-5s %s\n", commands[i].name, commands[i].summary);
+		fprintf(out, "  %-8s %s\n", commands[i].name, commands[i].summary);
 	fputs("\n'zenpmu COMMAND --help' lists a command's options. See zenpmu(1).\n", out);
 }
 

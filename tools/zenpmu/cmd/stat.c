@@ -7,17 +7,15 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/util.h"
 #include "commands.h"
 #include "output/output.h"
-#include "wishes.h"
+#include "monitor-options.h"
 
-#define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
-#define EXIT_SIGNAL_BASE 128
 /* After a signal, how long a report may wait for its reader. */
 #define PATIENCE_S 2
 #define OUTLIVED_NS NS_PER_S
@@ -31,19 +29,18 @@ static const char usage[] =
 	"  -I, --interval MS    report every MS milliseconds, 10 to 86400000\n"
 	"  -n, --count N        stop after N reports; not with a command\n"
 	"  -f, --format FORMAT  table (the default), csv, json or prometheus\n"
-	"  -o, --output FILE    write to FILE; prometheus replaces it atomically each time\n" WISH_USAGE
-		SHARE_USAGE "  -h, --help           show this text\n"
-	"\n"
-	"The exit status is that of COMMAND. See zenpmu-stat(1).\n";
+	"  -o, --output FILE    write to FILE; prometheus replaces it atomically each time\n";
 
-struct run {
+struct stat_run {
 	int64_t interval_ns;
 	long count;
 	const char *format, *path;
 	char **command;
 	int status;
-	sigset_t enders, signals;
-	struct wishes wishes;
+	sigset_t enders;
+	/* For those and SIGCHLD. */
+	int signal_fd;
+	struct monitor_options options;
 	struct monitor monitor;
 };
 
@@ -51,9 +48,9 @@ static pid_t child;
 static volatile sig_atomic_t last_signal, stalled_status;
 static int64_t signalled_ns;
 
-static void parse_options(struct run *run, int argc, char **argv)
+static void parse_options(struct stat_run *run, int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option own[] = {
 		{ "interval", required_argument, NULL, 'I' },
 		{ "count", required_argument, NULL, 'n' },
 		{ "format", required_argument, NULL, 'f' },
@@ -62,11 +59,11 @@ static void parse_options(struct run *run, int argc, char **argv)
 		{ "share", required_argument, NULL, OPTION_SHARE },
 		{},
 	};
-	const struct option *all_options = with_wish_options(options);
+	const struct option *all_options = with_monitor_options(own);
 	int option;
 
-	while ((option = getopt_long(argc, argv, "+I:n:f:o:h" WISH_LETTERS, all_options, NULL)) !=
-	       -1) {
+	while ((option = getopt_long(argc, argv, "+I:n:f:o:h" MONITOR_LETTERS, all_options,
+				     NULL)) != -1) {
 		switch (option) {
 		case 'I':
 			run->interval_ns = parse_interval_ns(optarg);
@@ -81,10 +78,11 @@ static void parse_options(struct run *run, int argc, char **argv)
 			run->path = optarg;
 			break;
 		case 'h':
-			fputs(usage, stdout);
-			exit(EXIT_SUCCESS);
+			exit_with_usage(
+				usage, true,
+				"The exit status is that of COMMAND. See zenpmu-stat(1).\n");
 		default:
-			if (!take_wish(&run->wishes, option, optarg))
+			if (!take_monitor_option(&run->options, option, optarg))
 				errx(EXIT_USAGE, "see 'zenpmu stat --help'");
 		}
 	}
@@ -93,23 +91,23 @@ static void parse_options(struct run *run, int argc, char **argv)
 		errx(EXIT_USAGE, "--count cannot be used with a command");
 	if (!run->command && !run->interval_ns)
 		run->interval_ns = NS_PER_S;
-	complete_wishes(&run->wishes, run->interval_ns);
+	run->options.command = run->command;
+	complete_monitor_options(&run->options, run->interval_ns);
 }
 
 /* Ctrl-C has reached the command already. A hangup may go to us alone. */
-static void take_signal(const siginfo_t *info)
+static void take_signal(int number, int code)
 {
-	last_signal = info->si_signo;
+	last_signal = number;
 	signalled_ns = now_ns();
-	if (child && (info->si_signo != SIGINT || info->si_code != SI_KERNEL))
-		kill(child, info->si_signo);
+	if (child && (number != SIGINT || code != SI_KERNEL))
+		kill(child, number);
 }
 
 static void on_signal_while_writing(int number, siginfo_t *info, void *context)
 {
-	(void)number;
 	(void)context;
-	take_signal(info);
+	take_signal(number, info->si_code);
 	alarm(PATIENCE_S);
 }
 
@@ -120,7 +118,7 @@ static void on_stalled_reader(int number)
 }
 
 /* A signal that the caller ignores, as nohup does, stays ignored. */
-static void block_signals(struct run *run, sigset_t *before)
+static void block_signals(struct stat_run *run, sigset_t *before)
 {
 	static const int enders[] = { SIGINT, SIGTERM, SIGHUP };
 	const struct sigaction handler = { .sa_sigaction = on_signal_while_writing,
@@ -133,9 +131,11 @@ static void block_signals(struct run *run, sigset_t *before)
 		if (!sigaction(enders[i], NULL, &action) && action.sa_handler != SIG_IGN)
 			sigaddset(&run->enders, enders[i]);
 	}
-	run->signals = run->enders;
-	sigaddset(&run->signals, SIGCHLD);
-	blocked = run->signals;
+	blocked = run->enders;
+	sigaddset(&blocked, SIGCHLD);
+	run->signal_fd = signalfd(-1, &blocked, SFD_NONBLOCK | SFD_CLOEXEC);
+	if (run->signal_fd < 0)
+		err(EXIT_FAILURE, "signalfd");
 	/* The command outlives a reader such as head. */
 	if (run->command)
 		sigaddset(&blocked, SIGPIPE);
@@ -149,7 +149,8 @@ static void block_signals(struct run *run, sigset_t *before)
 	}
 }
 
-static bool write_report(const struct run *run, struct output *output, const struct report *report)
+static bool write_report(const struct stat_run *run, struct output *output,
+			 const struct report *report)
 {
 	bool written;
 
@@ -165,7 +166,7 @@ static bool write_report(const struct run *run, struct output *output, const str
 }
 
 /* The command gets the descriptor limit and the signal mask that it would have had without us. */
-static void start_command(struct run *run, const sigset_t *mask)
+static void start_command(struct stat_run *run, const sigset_t *mask)
 {
 	struct rlimit raised;
 	posix_spawnattr_t attributes;
@@ -174,7 +175,7 @@ static void start_command(struct run *run, const sigset_t *mask)
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, mask);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	prlimit(0, RLIMIT_NOFILE, &run->monitor.fd_limit, &raised);
+	prlimit(0, RLIMIT_NOFILE, &run->monitor.counting.fd_limit, &raised);
 	error = posix_spawnp(&child, *run->command, NULL, &attributes, run->command, environ);
 	setrlimit(RLIMIT_NOFILE, &raised);
 	posix_spawnattr_destroy(&attributes);
@@ -185,45 +186,43 @@ static void start_command(struct run *run, const sigset_t *mask)
 	}
 }
 
-static bool follows_processes(const struct run *run)
+static bool follows_processes(const struct stat_run *run)
 {
-	return run->wishes.pid_count && !run->command;
+	return run->options.pid_count && !run->command;
 }
 
-static bool has_a_process(const struct wishes *wishes)
+static bool has_a_process(const struct monitor_options *options)
 {
-	for (int i = 0; i < wishes->pid_count; i++) {
-		if (!kill(wishes->pids[i], 0) || errno != ESRCH)
+	for (int i = 0; i < options->pid_count; i++) {
+		if (!kill(options->pids[i], 0) || errno != ESRCH)
 			return true;
 	}
 	return false;
 }
 
 /* Returns false if the run ends first. */
-static bool wait_until(struct run *run, int64_t deadline_ns)
+static bool wait_until(struct stat_run *run, int64_t deadline_ns)
 {
 	while (now_ns() < deadline_ns) {
-		int64_t ns = monitor_tend(&run->monitor, deadline_ns);
-		struct timespec timeout;
-		siginfo_t info;
+		int64_t wake_ns = deadline_ns;
+		struct signalfd_siginfo info;
 		int status;
 
 		if (follows_processes(run)) {
-			if (!has_a_process(&run->wishes))
+			if (!has_a_process(&run->options))
 				return false;
-			ns = MIN(ns, NS_PER_S);
+			wake_ns = MIN(wake_ns, now_ns() + NS_PER_S);
 		}
-		timeout = (struct timespec){ ns / NS_PER_S, ns % NS_PER_S };
-		if (sigtimedwait(&run->signals, &info, &timeout) < 0)
+		monitor_wait(&run->monitor, wake_ns, run->signal_fd);
+		if (read(run->signal_fd, &info, sizeof(info)) < 0)
 			continue;
-		if (info.si_signo != SIGCHLD) {
-			take_signal(&info);
+		if (info.ssi_signo != SIGCHLD) {
+			take_signal(info.ssi_signo, info.ssi_code);
 			if (!child)
 				return false;
 		} else if (child && waitpid(child, &status, WNOHANG) > 0) {
 			child = 0;
-			run->status = WIFEXITED(status) ? WEXITSTATUS(status)
-							: EXIT_SIGNAL_BASE + WTERMSIG(status);
+			run->status = exit_status_of(status);
 			stalled_status = run->status;
 			/* A signal that the command has outlived is no reason to lose the report. */
 			if (now_ns() - signalled_ns > OUTLIVED_NS)
@@ -236,7 +235,7 @@ static bool wait_until(struct run *run, int64_t deadline_ns)
 
 int cmd_stat(int argc, char **argv)
 {
-	static struct run run = { .format = "table" };
+	static struct stat_run run = { .format = "table" };
 	static struct report report;
 	struct output output;
 	int64_t deadline_ns;
@@ -246,11 +245,12 @@ int cmd_stat(int argc, char **argv)
 	parse_options(&run, argc, argv);
 	output_open(&output, run.format, run.path);
 	block_signals(&run, &mask);
-	monitor_open(&run.monitor, &run.wishes, run.interval_ns);
+	monitor_open(&run.monitor, &run.options, run.interval_ns);
 	if (run.command)
 		start_command(&run, &mask);
 
-	deadline_ns = run.interval_ns ? run.monitor.started_ns + run.interval_ns : INT64_MAX;
+	deadline_ns =
+		run.interval_ns ? run.monitor.counting.started_ns + run.interval_ns : INT64_MAX;
 	for (long reports = 1;; reports++) {
 		goes_on = wait_until(&run, deadline_ns);
 		report_take(&report, &run.monitor);

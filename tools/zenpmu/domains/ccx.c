@@ -6,31 +6,32 @@
 static void follow(struct monitor *monitor)
 {
 	const struct topology *topology = &monitor->topology;
-	bool *has_site;
+	bool *is_added;
 
 	monitor->states[CCX] =
-		monitor->states[CCX] ?: new_array(topology->cpu_count, sizeof(*has_site));
-	has_site = monitor->states[CCX];
+		monitor->states[CCX] ?: new_array(topology->cpu_count, sizeof(*is_added));
+	is_added = monitor->states[CCX];
 	for (int ccx = monitor->unit_counts[CCX]; ccx < topology->ccx_count; ccx++) {
+		struct uncore_place place = { .socket = NOWHERE, .ccx = ccx, .number = NOWHERE };
 		struct unit *unit = add_unit(monitor, CCX, ccx, topology->ccxs[ccx].socket);
 
 		unit->node = topology->ccxs[ccx].node;
-		add_site(monitor, unit, PMU_L3, ON_CPU(NOWHERE));
+		unit_add_source(unit, counting_add_uncore(&monitor->counting, PMU_L3, place));
 	}
-	for (int cpu = 0; cpu < topology->cpu_count; cpu++) {
+	for (int cpu = 0; monitor->plan.core_domains & OF_CCXS && cpu < topology->cpu_count;
+	     cpu++) {
 		int ccx = topology->cpus[cpu].ccx;
 
-		if (ccx != NOWHERE && !has_site[cpu])
-			has_site[cpu] =
-				add_site(monitor, &monitor->units[CCX][ccx], PMU_CORE, ON_CPU(cpu));
+		if (ccx == NOWHERE || is_added[cpu])
+			continue;
+		unit_add_source(&monitor->units[CCX][ccx], counting_cpu(&monitor->counting, cpu));
+		is_added[cpu] = true;
 	}
-}
-
-static bool reads_for(const struct monitor *monitor, const struct unit *unit, int cpu)
-{
-	return monitor->topology.cpus[cpu].ccx == unit->id;
 }
 
 const struct domain_type ccx_domain = {
-	"ccx", "CCX Skt", OF_CCXS, .follow = follow, .reads_for = reads_for,
+	.name = "ccx",
+	.heading = "CCX Skt",
+	.feeds = OF_CCXS,
+	.follow = follow,
 };

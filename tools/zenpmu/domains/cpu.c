@@ -10,7 +10,7 @@
 
 static void add_cpus(struct monitor *monitor)
 {
-	const char *rest = monitor->wishes.cpus;
+	const char *rest = monitor->options.cpus;
 
 	for (int first, last; next_range(&rest, &first, &last);) {
 		if (last >= monitor->topology.cpu_count)
@@ -18,11 +18,11 @@ static void add_cpus(struct monitor *monitor)
 			     monitor->topology.cpu_count - 1);
 	}
 	for (int cpu = 0; cpu < monitor->topology.cpu_count; cpu++) {
-		if (list_has(monitor->wishes.cpus, cpu))
-			add_site(monitor, add_unit(monitor, CPU, cpu, NOWHERE), PMU_CORE,
-				 ON_CPU(cpu));
+		if (list_has(monitor->options.cpus, cpu))
+			unit_add_source(add_unit(monitor, CPU, cpu, NOWHERE),
+					counting_cpu(&monitor->counting, cpu));
 	}
-	add_unit(monitor, CPUS, NOWHERE, NOWHERE)->name = need(strdup(monitor->wishes.cpus));
+	add_unit(monitor, CPUS, NOWHERE, NOWHERE)->name = xstrdup(monitor->options.cpus);
 }
 
 static void follow(struct monitor *monitor)
@@ -40,5 +40,11 @@ static void follow(struct monitor *monitor)
 	}
 }
 
-const struct domain_type cpu_domain = { "cpu", "CPU Skt", BIT(CPU) | BIT(CPUS), .follow = follow };
-const struct domain_type cpus_domain = { "cpus", "", .feeds = BIT(CPUS) };
+const struct domain_type cpu_domain = {
+	.name = "cpu",
+	.heading = "CPU Skt",
+	.feeds = BIT(CPU) | BIT(CPUS),
+	.follow = follow,
+};
+
+const struct domain_type cpus_domain = { .name = "cpus", .heading = "", .feeds = BIT(CPUS) };

@@ -1,22 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A domain is a kind of row. Its file finds the units, and says where each is counted. */
+/* A domain is a kind of row. Its file finds the units, and says which sources count for each. */
 #ifndef ZENPMU_DOMAINS_DOMAIN_H
 #define ZENPMU_DOMAINS_DOMAIN_H
 
-#include "metrics/figures.h"
-#include "pmu/group.h"
+#include "counting/counting.h"
 
 struct monitor;
 struct report;
-
-/* A place where one PMU counts for a unit. */
-struct site {
-	enum pmu pmu;
-	/* The monitor finds the CPU of any but a core PMU. */
-	struct target target;
-	/* One for each of the plan's sets on that PMU. */
-	struct group *groups;
-};
+struct row;
 
 /* What one row is about. */
 struct unit {
@@ -26,12 +17,8 @@ struct unit {
 	char *name;
 	/* Why it has no values at all, if it has none. */
 	enum reason missing;
-	struct site *sites;
-	int site_count;
-	/* When its groups were first opened. */
-	int64_t since_ns;
-	/* Set when it is added, and by a domain that chooses it again. */
-	bool is_wanted;
+	struct source **sources;
+	int source_count;
 	/* The domain's own. It is freed with the unit. */
 	void *state;
 };
@@ -41,30 +28,29 @@ struct domain_type {
 	const char *name, *heading;
 	/* The domains whose rows its counts are added to, itself included. */
 	unsigned int feeds;
-	/* At each poll: adds the units and sites that have come. */
+	/* At each poll: adds the units and sources that have come. */
 	void (*follow)(struct monitor *monitor);
-	/* Between two periods: may also remove units. */
-	void (*choose)(struct monitor *monitor);
-	/* Whether @cpu, which an uncore PMU lists as an owner, reads for @unit. */
-	bool (*reads_for)(const struct monitor *monitor, const struct unit *unit, int cpu);
-	/* After the counts are added up: sets gauges, and marks totals that lack a part. */
-	void (*finish)(struct report *report, struct monitor *monitor);
+	/* These two may also remove units that have no sources. */
+	void (*start_period)(struct monitor *monitor);
+	void (*end_period)(struct monitor *monitor);
+	/* Gives a row the tallies and gauges that do not come from its unit's sources. */
+	void (*fill)(struct row *row, const struct monitor *monitor, const struct unit *unit);
+	/* After the sockets have their parts: marks the totals that lack one. */
+	void (*finish)(struct report *report, const struct monitor *monitor);
+	/* Frees what a unit's state points to. */
 	void (*release)(struct unit *unit);
+	/* The same for the domain's state. */
+	void (*stop)(struct monitor *monitor);
 };
 
 extern const struct domain_type ccx_domain, umc_domain, socket_domain, machine_domain, link_domain,
 	cpu_domain, cpus_domain, process_domain, cgroup_domain, resctrl_domain;
 extern const struct domain_type *const domain_types[DOMAINS];
 
-/* These move the domain's other units, or the unit's other sites. */
+/* These move the domain's other units. */
 struct unit *add_unit(struct monitor *monitor, enum domain domain, int id, int socket);
 void remove_unit(struct monitor *monitor, enum domain domain, int index);
-/* Removes the units that @want has neither added nor marked as wanted. */
-void renew_units(struct monitor *monitor, enum domain domain, void (*want)(struct monitor *));
-struct site *add_site(const struct monitor *monitor, struct unit *unit, enum pmu pmu,
-		      struct target target);
-void remove_sites(const struct monitor *monitor, struct unit *unit);
-
-#define ON_CPU(cpu) ((struct target){ EVERY_TASK, -1, cpu })
+void remove_units(struct monitor *monitor, enum domain domain);
+void unit_add_source(struct unit *unit, struct source *source);
 
 #endif

@@ -21,12 +21,12 @@ static void follow(struct monitor *monitor)
 
 	if (monitor->unit_counts[LINK] == links * monitor->unit_counts[SOCKET])
 		return;
-	monitor->unit_counts[LINK] = 0;
+	remove_units(monitor, LINK);
 	for (int i = 0; i < links * monitor->unit_counts[SOCKET]; i++)
 		add_unit(monitor, LINK, i % links, monitor->units[SOCKET][i / links].id);
 }
 
-static void finish(struct report *report, struct monitor *monitor)
+static void finish(struct report *report, const struct monitor *monitor)
 {
 	for (int i = 0; i < monitor->unit_counts[LINK]; i++) {
 		struct row *row = &report->rows[LINK][i];
@@ -37,5 +37,9 @@ static void finish(struct report *report, struct monitor *monitor)
 }
 
 const struct domain_type link_domain = {
-	"link", "Lnk Skt", BIT(LINK), .follow = follow, .finish = finish,
+	.name = "link",
+	.heading = "Lnk Skt",
+	.feeds = BIT(LINK),
+	.follow = follow,
+	.finish = finish,
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The whole machine, which has only totals. */
-#include "tally.h"
+#include "report.h"
 
 static void follow(struct monitor *monitor)
 {
@@ -9,12 +9,16 @@ static void follow(struct monitor *monitor)
 }
 
 /* Other CPUs may use the memory of a node whose own CPUs have never been online. */
-static void finish(struct report *report, struct monitor *monitor)
+static void finish(struct report *report, const struct monitor *monitor)
 {
 	for (enum pmu pmu = PMU_UMC; monitor->topology.has_unseen_node && pmu < PMUS; pmu++)
-		mark_lacking(report->plan, report->rows[MACHINE], pmu, OFFLINE);
+		mark_lacking(report->plan, report->rows[MACHINE]->tallies, pmu, OFFLINE);
 }
 
 const struct domain_type machine_domain = {
-	"machine", "", BIT(MACHINE), .follow = follow, .finish = finish,
+	.name = "machine",
+	.heading = "",
+	.feeds = BIT(MACHINE),
+	.follow = follow,
+	.finish = finish,
 };

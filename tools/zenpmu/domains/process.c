@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/util.h"
+#include "counting/tallies.h"
 #include "monitor.h"
 
 struct process {
@@ -19,17 +20,15 @@ static int is_thread(const struct dirent *entry)
 	return *entry->d_name != '.';
 }
 
-static void add_process(struct monitor *monitor, int pid)
+static void add_threads(struct monitor *monitor, struct unit *unit, int pid)
 {
-	struct unit *unit = add_unit(monitor, PROCESS, pid, NOWHERE);
 	char *directory = formatted("/proc/%d/task", pid);
 	struct dirent **threads = NULL;
 	int count = scandir(directory, &threads, is_thread, NULL);
 
-	unit->state = new_array(1, sizeof(struct process));
 	for (int i = 0; i < count; i++) {
-		add_site(monitor, unit, PMU_CORE,
-			 (struct target){ ONE_THREAD, atoi(threads[i]->d_name), NOWHERE });
+		unit_add_source(unit,
+				counting_add_thread(&monitor->counting, atoi(threads[i]->d_name)));
 		free(threads[i]);
 	}
 	free(threads);
@@ -49,25 +48,37 @@ static bool exists(int pid)
 }
 
 /* What it has started is still counted, so it is gone only in a period in which none of that ran. */
-static void mark_if_gone(const struct monitor *monitor, struct unit *unit)
+static void mark_if_gone(struct unit *unit)
 {
 	struct process *process = unit->state;
 	bool has_run = false;
 
-	for (int i = 0; i < unit->site_count; i++) {
-		for (int set = 0; set < sets_on(&monitor->plan, PMU_CORE); set++)
-			has_run |= unit->sites[i].groups[set].gained.enabled_ns > 0;
-	}
-	process->has_ended |= !unit->site_count || !exists(unit->id);
+	for (int i = 0; i < unit->source_count; i++)
+		has_run |= source_has_run(unit->sources[i]);
+	process->has_ended |= !unit->source_count || !exists(unit->id);
 	unit->missing = process->has_ended && !has_run ? GONE : PRESENT;
 }
 
 static void follow(struct monitor *monitor)
 {
-	for (int i = monitor->unit_counts[PROCESS]; i < monitor->wishes.pid_count; i++)
-		add_process(monitor, monitor->wishes.pids[i]);
+	const struct monitor_options *options = &monitor->options;
+	struct unit *unit = NULL;
+
+	for (int i = monitor->unit_counts[PROCESS] ? options->pid_count : 0; i < options->pid_count;
+	     i++) {
+		if (!unit || !options->joins_processes) {
+			unit = add_unit(monitor, PROCESS, options->pids[i], NOWHERE);
+			unit->state = new_array(1, sizeof(struct process));
+		}
+		add_threads(monitor, unit, options->pids[i]);
+	}
 	for (int i = 0; i < monitor->unit_counts[PROCESS]; i++)
-		mark_if_gone(monitor, &monitor->units[PROCESS][i]);
+		mark_if_gone(&monitor->units[PROCESS][i]);
 }
 
-const struct domain_type process_domain = { "process", "Process", BIT(PROCESS), .follow = follow };
+const struct domain_type process_domain = {
+	.name = "process",
+	.heading = "Process",
+	.feeds = BIT(PROCESS),
+	.follow = follow,
+};

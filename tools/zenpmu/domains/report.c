@@ -5,7 +5,11 @@
 #include <time.h>
 
 #include "base/util.h"
-#include "tally.h"
+#include "counting/tallies.h"
+#include "report.h"
+
+/* The slices of a task that keeps fewer CPUs busy may well meet no event of a kind. */
+#define NEARLY_IDLE_CPUS 0.01
 
 struct row *socket_row(const struct report *report, int socket)
 {
@@ -37,62 +41,75 @@ static struct tally *make_rows(struct report *report, const struct monitor *moni
 		row->id = unit->id;
 		row->socket = unit->socket;
 		row->node = unit->node;
-		row->name = unit->name ? need(strdup(unit->name)) : NULL;
+		row->name = unit->name ? xstrdup(unit->name) : NULL;
 		row->values = values + i * items;
 		row->tallies = tallies + i * monitor->plan.set_count;
 		row->gauges[GAUGE_P0_MHZ].number = p0_mhz;
 		row->port = ALL_PORTS;
-		tally_unit(row, monitor, domain, unit);
+		tally_sources(&monitor->counting, unit->sources, unit->source_count, row->tallies,
+			      &row->gauges[GAUGE_CPUS]);
+		if (domain_types[domain]->fill)
+			domain_types[domain]->fill(row, monitor, unit);
+		apply_checks(report->plan, domain, row->tallies);
 	}
 	return tallies;
 }
 
 static void add_row(const struct report *report, struct row *total, const struct row *row)
 {
-	for (int set = 0; total && set < report->plan->set_count; set++) {
-		const struct tally *part = &row->tallies[set];
-
-		if (part->groups || part->missing || part->scaled)
-			add_tally(&total->tallies[set], part);
-	}
+	if (!total)
+		return;
+	total->gauges[GAUGE_CPUS].number += row->gauges[GAUGE_CPUS].number;
+	for (int set = 0; set < report->plan->set_count; set++)
+		tally_add(&total->tallies[set], &row->tallies[set]);
 }
 
-/* A socket's row starts with its own counts, so it must reach the machine before the others come. */
 static void add_totals(const struct report *report)
 {
-	for (int i = 0; i < report->counts[SOCKET]; i++)
-		add_row(report, report->rows[MACHINE], &report->rows[SOCKET][i]);
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		unsigned int feeds = domain_types[domain]->feeds & ~BIT(domain);
 
 		for (int i = 0; i < report->counts[domain]; i++) {
 			const struct row *row = &report->rows[domain][i];
 
-			if (feeds & BIT(SOCKET)) {
+			if (feeds & BIT(SOCKET) && socket_row(report, row->socket))
 				add_row(report, socket_row(report, row->socket), row);
+			else if (feeds & BIT(SOCKET))
 				add_row(report, report->rows[MACHINE], row);
-			}
 			if (feeds & BIT(CPUS))
 				add_row(report, report->rows[CPUS], row);
 		}
 	}
 }
 
-static bool stays_at_zero(const struct formula *witness, const struct row *row)
+/* A socket is checked once it has all its parts, and passes the result on to the machine. */
+static void add_sockets(const struct report *report)
 {
+	for (int i = 0; i < report->counts[SOCKET]; i++) {
+		apply_checks(report->plan, SOCKET, report->rows[SOCKET][i].tallies);
+		add_row(report, report->rows[MACHINE], &report->rows[SOCKET][i]);
+	}
+}
+
+static enum reason why_stuck(const struct formula *nonzero, enum domain domain,
+			     const struct row *row)
+{
+	double busy_cpus = BIT(domain) & TASKS ? row->gauges[GAUGE_CPUS].number : 1;
 	struct value value;
 
-	if (!witness->count || row->has_slept)
-		return false;
-	value = formula_evaluate(witness, row->tallies, row->gauges, ALL_PORTS);
-	return !value.missing && !value.number;
+	if (!nonzero->count || !busy_cpus)
+		return PRESENT;
+	value = formula_evaluate(nonzero, row->tallies, row->gauges, ALL_PORTS);
+	if (value.missing || value.number)
+		return PRESENT;
+	return value.scaled && busy_cpus < NEARLY_IDLE_CPUS ? UNCERTAIN : NOT_COUNTING;
 }
 
 static void evaluate_row(const struct report *report, enum domain domain, struct row *row,
 			 const struct unit *unit)
 {
-	const char *last_witness = NULL;
-	bool is_stuck = false;
+	const char *last_nonzero = NULL;
+	enum reason stuck = PRESENT;
 
 	for (int i = 0; i < report->plan->item_count; i++) {
 		const struct item *item = &report->plan->items[i];
@@ -102,23 +119,25 @@ static void evaluate_row(const struct report *report, enum domain domain, struct
 			continue;
 		/* Only some of perf's metrics are plain counts. The others are exact for one second. */
 		row->gauges[GAUGE_DURATION_S].number =
-			item->figure.page == PAGE_METRICS ? report->period_s : 1;
-		/* Neighbours mostly share their witness. */
-		if (!missing && item->figure.witness != last_witness) {
-			last_witness = item->figure.witness;
-			is_stuck = stays_at_zero(&item->witness, row);
+			item->figure.view == VIEW_METRICS ? report->period_s : 1;
+		/* Neighbours mostly share this test. */
+		if (!missing && item->figure.nonzero != last_nonzero) {
+			last_nonzero = item->figure.nonzero;
+			stuck = why_stuck(&item->nonzero, domain, row);
 		}
-		if (missing || is_stuck)
-			row->values[i] = (struct value){ .missing = missing ?: NOT_COUNTING };
-		else
-			row->values[i] = formula_evaluate(&item->formula, row->tallies, row->gauges,
-							  row->port);
+		row->values[i] =
+			missing || stuck
+				? (struct value){ .missing = missing ?: stuck,
+						  .is_withheld = !missing && stuck == UNCERTAIN }
+				: formula_evaluate(&item->formula, row->tallies, row->gauges,
+						   row->port);
 	}
 }
 
 void report_take(struct report *report, struct monitor *monitor)
 {
 	double p0_mhz = processor_p0_mhz(&monitor->processor);
+	const struct counting *counting = &monitor->counting;
 	struct tally *tallies[DOMAINS];
 	struct timespec now;
 
@@ -126,37 +145,53 @@ void report_take(struct report *report, struct monitor *monitor)
 	clock_gettime(CLOCK_REALTIME, &now);
 	monitor_end_period(monitor);
 	report->plan = &monitor->plan;
+	report->processor = &monitor->processor;
+	report->topology = &monitor->topology;
 	report->unix_time_s = now.tv_sec + (double)now.tv_nsec / NS_PER_S;
-	report->time_s = (double)(monitor->polled_ns - monitor->started_ns) / NS_PER_S;
-	report->period_s = (double)(monitor->polled_ns - monitor->period_started_ns) / NS_PER_S;
+	report->time_s = (double)(counting->polled_ns - counting->started_ns) / NS_PER_S;
+	report->period_s = (double)counting_period_ns(counting) / NS_PER_S;
 	for (enum domain domain = 0; domain < DOMAINS; domain++)
 		tallies[domain] = make_rows(report, monitor, domain, p0_mhz);
 	add_totals(report);
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
-		if (domain_types[domain]->finish &&
-		    domain_types[domain]->feeds & monitor->plan.domains)
+		if (domain_types[domain]->finish && monitor_uses(monitor, domain))
 			domain_types[domain]->finish(report, monitor);
 	}
+	add_sockets(report);
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (int i = 0; i < report->counts[domain]; i++)
 			evaluate_row(report, domain, &report->rows[domain][i],
 				     &monitor->units[domain][i]);
 	}
-	for (enum domain domain = 0; domain < DOMAINS; domain++)
+	for (enum domain domain = 0; domain < DOMAINS; domain++) {
+		for (int i = 0; i < report->counts[domain] * monitor->plan.set_count; i++)
+			tally_free(&tallies[domain][i]);
 		free(tallies[domain]);
+	}
+}
+
+void report_drop_rows(struct report *report, enum domain domain)
+{
+	for (int i = 0; i < report->counts[domain]; i++) {
+		struct row *row = &report->rows[domain][i];
+
+		for (int label = 0; row->tenant && label < WORKLOAD_LABELS; label++)
+			free(row->tenant->labels[label]);
+		free(row->tenant);
+		free(row->name);
+		free(row->sums);
+	}
+	if (report->rows[domain])
+		free(report->rows[domain]->values);
+	free(report->rows[domain]);
+	report->rows[domain] = NULL;
+	report->counts[domain] = 0;
 }
 
 void report_free(struct report *report)
 {
-	for (enum domain domain = 0; domain < DOMAINS; domain++) {
-		for (int i = 0; i < report->counts[domain]; i++) {
-			free(report->rows[domain][i].name);
-			free(report->rows[domain][i].sums);
-		}
-		if (report->rows[domain])
-			free(report->rows[domain]->values);
-		free(report->rows[domain]);
-	}
+	for (enum domain domain = 0; domain < DOMAINS; domain++)
+		report_drop_rows(report, domain);
 	*report = (struct report){};
 }
 
@@ -177,17 +212,71 @@ const struct row *report_find(const struct report *report, enum domain domain,
 	return NULL;
 }
 
+/*
+ * A task that runs little is often in no slice. Its next estimate then stands for that time too, or
+ * the sum would be too low.
+ */
+static struct sum add_period(struct sum sum, const struct value *rate, double period_s,
+			     double cpu_s)
+{
+	if (rate->missing == UNCERTAIN && !rate->is_withheld) {
+		sum.unmet_cpu_s += cpu_s;
+	} else if (cpu_s && (!rate->missing || rate->is_withheld)) {
+		sum.total += rate->number * period_s * (1 + sum.unmet_cpu_s / cpu_s);
+		sum.unmet_cpu_s = 0;
+	} else {
+		sum.total += rate->number * period_s;
+	}
+	return sum;
+}
+
+static void add_to_sums(struct row *row, const struct report *report, enum domain domain)
+{
+	double cpus = BIT(domain) & TASKS ? row->gauges[GAUGE_CPUS].number : 0;
+
+	for (int item = 0; item < report->plan->item_count; item++)
+		row->sums[item] = add_period(row->sums[item], &row->values[item], report->period_s,
+					     cpus * report->period_s);
+}
+
+/* Prometheus's rate() misses what a counter starts with, and that is all the work of a short job. */
+static void start_at_zero(struct row *row, struct row *others, int item_count)
+{
+	for (int item = 0; item < item_count; item++) {
+		others->sums[item].total += row->sums[item].total;
+		row->sums[item].total = 0;
+	}
+}
+
 void report_sum(struct report *report, const struct report *before)
 {
+	int items = report->plan->item_count;
+
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
-		for (int i = 0; i < report->counts[domain]; i++) {
+		struct row *others = NULL;
+
+		/* That of the others comes after the workloads. */
+		for (int i = report->counts[domain]; i--;) {
 			struct row *row = &report->rows[domain][i];
 			const struct row *old = report_find(before, domain, row, i);
 
-			row->sums = new_array(report->plan->item_count, sizeof(*row->sums));
-			for (int item = 0; item < report->plan->item_count; item++)
-				row->sums[item] = (old ? old->sums[item] : 0) +
-						  row->values[item].number * report->period_s;
+			row->sums = new_array(items, sizeof(*row->sums));
+			if (old)
+				memcpy(row->sums, old->sums, items * sizeof(*row->sums));
+			add_to_sums(row, report, domain);
+			if (!old && others && before->plan)
+				start_at_zero(row, others, items);
+			if (row->tenant && !strcmp(row->name, OTHER_WORKLOADS))
+				others = row;
 		}
 	}
+}
+
+const struct value *value_in(const struct report *report, enum domain domain, const struct row *row,
+			     const char *key)
+{
+	const struct item *item = plan_find(report->plan, key);
+
+	return item && item->domains & BIT(domain) ? &row->values[item - report->plan->items]
+						   : NULL;
 }

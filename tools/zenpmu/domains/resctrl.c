@@ -1,148 +1,118 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A group of the kernel's resource control, over all L3 caches. It takes no counter of ours. */
-#include <ctype.h>
-#include <dirent.h>
-#include <stdlib.h>
+/* A group of the kernel's resource control, over all L3 caches. */
 #include <string.h>
 
-#include "base/sysfs.h"
 #include "base/text.h"
-#include "base/util.h"
+#include "pmu/resctrl.h"
 #include "report.h"
 
-#define TOP "/sys/fs/resctrl"
-
-enum { OCCUPANCY, TOTAL, LOCAL, FILES };
-
-static const char *const files[FILES] = { "llc_occupancy", "mbm_total_bytes", "mbm_local_bytes" };
-
-struct snapshot {
-	int64_t ns;
-	int caches;
-	uint64_t bytes[FILES];
-	bool failed[FILES];
-};
+/* In a much longer step, true traffic could not be told from a leap of the kernel's total. */
+#define STEP_NS (15 * NS_PER_S)
 
 struct resource_group {
-	struct snapshot last;
+	struct resctrl_reader reader;
+	bool is_listed;
 	char path[];
 };
 
-/* Calls @visit with each directory's path, in order, and returns how many there are. */
-static int for_subdirectories(const char *path, const char *below,
-			      void (*visit)(const char *path, void *context), void *context)
+static struct resource_group *group_at(const struct monitor *monitor, int index)
 {
-	char *directory = formatted(TOP "%s%s/", path, below);
-	struct dirent **entries = NULL;
-	int count = scandir(directory, &entries, is_subdirectory, versionsort);
-
-	for (int i = 0; i < count; i++) {
-		char *child = formatted("%s%s/%s", path, below, entries[i]->d_name);
-
-		if (visit)
-			visit(child, context);
-		free(child);
-		free(entries[i]);
-	}
-	free(entries);
-	free(directory);
-	return count;
+	return monitor->units[RESCTRL][index].state;
 }
 
-/* A file may also say "Unavailable" or "Error". */
-static void add_cache(const char *path, void *context)
-{
-	struct snapshot *snapshot = context;
-
-	for (int file = 0; file < FILES; file++) {
-		char *line = sysfs_read(TOP "%s/%s", path, files[file]);
-
-		if (line && isdigit((unsigned char)*line))
-			snapshot->bytes[file] += strtoull(line, NULL, 10);
-		else
-			snapshot->failed[file] = true;
-		free(line);
-	}
-}
-
-static struct snapshot look_at(const char *path)
-{
-	struct snapshot snapshot = { .ns = now_ns() };
-
-	snapshot.caches = for_subdirectories(path, "/mon_data", add_cache, &snapshot);
-	return snapshot;
-}
-
-static void want_group(const char *path, void *context)
+static void list_group(const char *path, void *context)
 {
 	struct monitor *monitor = context;
 	struct resource_group *group;
 	struct unit *unit;
 
 	for (int i = 0; i < monitor->unit_counts[RESCTRL]; i++) {
-		group = monitor->units[RESCTRL][i].state;
-		if (!strcmp(group->path, path)) {
-			monitor->units[RESCTRL][i].is_wanted = true;
+		if (!strcmp(group_at(monitor, i)->path, path)) {
+			group_at(monitor, i)->is_listed = true;
 			return;
 		}
 	}
 	group = new_array(1, sizeof(*group) + strlen(path) + 1);
 	memcpy(group->path, path, strlen(path));
-	group->last = look_at(path);
+	group->is_listed = true;
+	resctrl_read(&group->reader, path);
 	unit = add_unit(monitor, RESCTRL, NOWHERE, NOWHERE);
 	unit->name = printable_copy(*path ? path : "/");
 	unit->state = group;
 }
 
-/* Directories such as info are no groups, and have no readings. */
-static void want_control_group(const char *path, void *context)
+static void start_period(struct monitor *monitor)
 {
-	if (*path && for_subdirectories(path, "/mon_data", NULL, NULL) < 1)
-		return;
-	want_group(path, context);
-	for_subdirectories(path, "/mon_groups", want_group, context);
-}
+	resctrl_visit_groups(list_group, monitor);
+	for (int i = monitor->unit_counts[RESCTRL] - 1; i >= 0; i--) {
+		struct resource_group *group = group_at(monitor, i);
 
-static void want_all_groups(struct monitor *monitor)
-{
-	want_control_group("", monitor);
-	for_subdirectories("", "", want_control_group, monitor);
-}
-
-static void choose(struct monitor *monitor)
-{
-	renew_units(monitor, RESCTRL, want_all_groups);
-}
-
-/* Across a failed reading, some kernels give a huge difference. */
-static struct value rate_of(const struct snapshot *last, const struct snapshot *now, int file)
-{
-	if (last->failed[file] || now->failed[file] || last->caches != now->caches ||
-	    now->bytes[file] < last->bytes[file])
-		return (struct value){ .missing = UNAVAILABLE };
-	return (struct value){ .number = (double)(now->bytes[file] - last->bytes[file]) * NS_PER_S /
-					 (now->ns - last->ns) };
-}
-
-static void finish(struct report *report, struct monitor *monitor)
-{
-	for (int i = 0; i < report->counts[RESCTRL]; i++) {
-		struct unit *unit = &monitor->units[RESCTRL][i];
-		struct value *gauges = report->rows[RESCTRL][i].gauges;
-		struct resource_group *group = unit->state;
-		struct snapshot now = look_at(group->path);
-
-		unit->missing = now.caches > 0 ? PRESENT : *group->path ? GONE : NO_RESCTRL;
-		if (now.failed[OCCUPANCY])
-			gauges[GAUGE_L3_BYTES].missing = UNAVAILABLE;
+		resctrl_restart(&group->reader);
+		if (group->is_listed)
+			group->is_listed = false;
 		else
-			gauges[GAUGE_L3_BYTES].number = now.bytes[OCCUPANCY];
-		gauges[GAUGE_TOTAL_BYTES_PER_S] = rate_of(&group->last, &now, TOTAL);
-		gauges[GAUGE_LOCAL_BYTES_PER_S] = rate_of(&group->last, &now, LOCAL);
-		group->last = now;
+			remove_unit(monitor, RESCTRL, i);
 	}
 }
 
+static void read_groups(struct monitor *monitor, int64_t unless_read_since_ns)
+{
+	for (int i = 0; i < monitor->unit_counts[RESCTRL]; i++) {
+		struct resource_group *group = group_at(monitor, i);
+
+		if (group->reader.read_ns < unless_read_since_ns)
+			resctrl_read(&group->reader, group->path);
+		monitor->units[RESCTRL][i].missing = group->reader.exists ? PRESENT
+						     : *group->path	  ? GONE
+									  : NO_RESCTRL;
+	}
+}
+
+static void follow(struct monitor *monitor)
+{
+	read_groups(monitor, monitor->counting.polled_ns - STEP_NS);
+}
+
+/* The period's last poll may just have read them. */
+static void end_period(struct monitor *monitor)
+{
+	read_groups(monitor, monitor->counting.polled_ns);
+}
+
+static struct value rate_of(const struct resctrl_reader *reader, enum resctrl_traffic kind)
+{
+	double per_s = (double)NS_PER_S / (reader->read_ns - reader->started_ns ?: 1);
+	struct value rate = reader->bytes[kind];
+
+	if (rate.missing || reader->read_ns == reader->started_ns)
+		return (struct value){ .missing = UNAVAILABLE };
+	rate.number *= per_s;
+	rate.error *= per_s;
+	return rate;
+}
+
+static void fill(struct row *row, __attribute__((unused)) const struct monitor *monitor,
+		 const struct unit *unit)
+{
+	const struct resource_group *group = unit->state;
+
+	row->gauges[GAUGE_L3_BYTES] = group->reader.occupancy_bytes;
+	row->gauges[GAUGE_TOTAL_BYTES_PER_S] = rate_of(&group->reader, TOTAL_TRAFFIC);
+	row->gauges[GAUGE_LOCAL_BYTES_PER_S] = rate_of(&group->reader, LOCAL_TRAFFIC);
+}
+
+static void release(struct unit *unit)
+{
+	resctrl_free(&((struct resource_group *)unit->state)->reader);
+}
+
 const struct domain_type resctrl_domain = {
-	"resctrl", "Group", BIT(RESCTRL), .choose = choose, .finish = finish,
+	.name = "resctrl",
+	.heading = "Group",
+	.feeds = BIT(RESCTRL),
+	.follow = follow,
+	.start_period = start_period,
+	.end_period = end_period,
+	.fill = fill,
+	.release = release,
 };

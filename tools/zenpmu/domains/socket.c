@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A socket: its fabric nodes, its power and its firmware's clocks, besides the totals. */
+/* A socket: its fabric nodes, its power and its firmware's figures, besides the totals. */
 #include "base/array.h"
 #include "base/sysfs.h"
 #include "pmu/hsmp.h"
 #include "report.h"
 
-static bool reads_for(const struct monitor *monitor, const struct unit *unit, int cpu)
+static void add_source(struct monitor *monitor, struct unit *unit, enum pmu pmu)
 {
-	return topology_socket_of(&monitor->topology, cpu) == unit->id;
+	struct uncore_place place = { .socket = unit->id, .ccx = NOWHERE, .number = NOWHERE };
+
+	unit_add_source(unit, counting_add_uncore(&monitor->counting, pmu, place));
 }
 
 static int by_id(const void *left, const void *right)
@@ -24,7 +26,7 @@ static bool is_known(const struct monitor *monitor, int socket)
 	return false;
 }
 
-/* After the site for power, there is one for each fabric node. */
+/* After the source for power, there is one for each fabric node. */
 static void add_nodes(struct monitor *monitor)
 {
 	char *owners = sysfs_read(SYSFS_PMUS "/amd_df/cpumask");
@@ -36,10 +38,10 @@ static void add_nodes(struct monitor *monitor)
 
 		for (int cpu, last; next_range(&rest, &cpu, &last);) {
 			for (; cpu <= last; cpu++)
-				nodes += reads_for(monitor, unit, cpu);
+				nodes += topology_socket_of(&monitor->topology, cpu) == unit->id;
 		}
-		while (unit->site_count - 1 < (nodes ?: 1))
-			add_site(monitor, unit, PMU_DF, ON_CPU(NOWHERE));
+		while (unit->source_count - 1 < (nodes ?: 1))
+			add_source(monitor, unit, PMU_DF);
 	}
 	free(owners);
 }
@@ -52,25 +54,30 @@ static void follow(struct monitor *monitor)
 
 		if (is_known(monitor, socket))
 			continue;
-		add_site(monitor, add_unit(monitor, SOCKET, socket, socket), PMU_POWER,
-			 ON_CPU(NOWHERE));
+		add_source(monitor, add_unit(monitor, SOCKET, socket, socket), PMU_POWER);
 		sort_array(monitor->units[SOCKET], monitor->unit_counts[SOCKET], by_id);
 	}
 	if (sets_on(&monitor->plan, PMU_DF))
 		add_nodes(monitor);
 }
 
-static void finish(struct report *report, struct monitor *monitor)
+static void fill(struct row *row, const struct monitor *monitor, const struct unit *unit)
 {
-	for (int i = 0; monitor->plan.pages & BIT(PAGE_SOCKET) && i < report->counts[SOCKET]; i++) {
-		struct row *row = &report->rows[SOCKET][i];
+	struct hsmp_figures firmware;
 
-		hsmp_read_clocks(row->id, &row->gauges[GAUGE_FCLK_MHZ],
-				 &row->gauges[GAUGE_MEMCLK_MHZ]);
-	}
+	if (!(monitor->plan.views & BIT(VIEW_SOCKET)))
+		return;
+	firmware = hsmp_read(unit->id);
+	row->gauges[GAUGE_FCLK_MHZ] = firmware.fclk_mhz;
+	row->gauges[GAUGE_MEMCLK_MHZ] = firmware.memclk_mhz;
+	row->gauges[GAUGE_MEMORY_GB_PER_S] = firmware.memory_gb_per_s;
+	row->gauges[GAUGE_PEAK_GB_PER_S] = firmware.peak_gb_per_s;
 }
 
 const struct domain_type socket_domain = {
-	"socket",	  "Socket", TOTALS | BIT(LINK), .follow = follow, .reads_for = reads_for,
-	.finish = finish,
+	.name = "socket",
+	.heading = "Socket",
+	.feeds = TOTALS | BIT(LINK),
+	.follow = follow,
+	.fill = fill,
 };

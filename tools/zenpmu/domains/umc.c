@@ -7,7 +7,7 @@
 #include "base/sysfs.h"
 #include "base/util.h"
 #include "pmu/umc-clock.h"
-#include "tally.h"
+#include "report.h"
 
 #define PREFIX "amd_umc_"
 #define FIRST_GENERATION 4
@@ -35,7 +35,7 @@ enum reason why_no_umcs(const struct monitor *monitor)
 
 	if (generation && generation < FIRST_GENERATION)
 		return NEEDS_ZEN4;
-	return monitor->no_uncore ?: NO_KERNEL_SUPPORT;
+	return monitor->counting.no_uncore ?: NO_KERNEL_SUPPORT;
 }
 
 static int next_number(const struct monitor *monitor)
@@ -53,11 +53,13 @@ static int is_umc(const struct dirent *entry)
 static void add_umc(struct monitor *monitor, int number, enum reason until_now)
 {
 	struct unit *umc = add_unit(monitor, UMC, number, NOWHERE);
-	struct site *site = add_site(monitor, umc, PMU_UMC, ON_CPU(NOWHERE));
+	struct uncore_place place = { .socket = NOWHERE, .ccx = NOWHERE, .number = number };
+	struct source *source = counting_add_uncore(&monitor->counting, PMU_UMC, place);
 
+	unit_add_source(umc, source);
 	umc->state = new_array(1, sizeof(struct channel));
 	for (int i = 0; i < sets_on(&monitor->plan, PMU_UMC); i++)
-		site->groups[i].missing = until_now;
+		source->meters[i].group.missing = until_now;
 }
 
 static void find_umcs(struct monitor *monitor, struct search *search)
@@ -108,11 +110,11 @@ static void follow(struct monitor *monitor)
 		monitor->states[UMC] ?: new_array(1, sizeof(*search) + monitor->topology.cpu_count);
 	search = monitor->states[UMC];
 	/* The driver gives the next numbers to the UMCs of a node that comes online late. */
-	if (monitor->no_uncore != NO_MODULE &&
+	if (monitor->counting.no_uncore != NO_MODULE &&
 	    (!search->has_looked ||
 	     take_first(sysfs_read(SYSFS_PMUS "/" PREFIX "%d/type", next_number(monitor))) >= 0))
 		find_umcs(monitor, search);
-	search->driver_was_missing = monitor->no_uncore == NO_MODULE;
+	search->driver_was_missing = monitor->counting.no_uncore == NO_MODULE;
 
 	/* A UMC whose CPUs are all offline does not say where it is. */
 	for (int i = 0; i < monitor->unit_counts[UMC]; i++) {
@@ -144,27 +146,28 @@ static bool lacks_umcs(const struct monitor *monitor, int socket)
 	return with_umcs < (nodes ?: 1);
 }
 
-static void finish(struct report *report, struct monitor *monitor)
+static void fill(struct row *row, const struct monitor *monitor, const struct unit *unit)
+{
+	if (why_no_umcs(monitor) == NEEDS_ZEN4)
+		read_channel(channel_of(unit), &row->gauges[GAUGE_CONFIGURED_MHZ],
+			     &row->gauges[GAUGE_ACTIVE_MHZ]);
+}
+
+static void finish(struct report *report, const struct monitor *monitor)
 {
 	enum reason why = monitor->unit_counts[UMC] ? NO_UMC : why_no_umcs(monitor);
 
-	if (why_no_umcs(monitor) == NEEDS_ZEN4) {
-		for (int i = 0; i < report->counts[UMC]; i++) {
-			struct value *gauges = report->rows[UMC][i].gauges;
-
-			read_channel(channel_of(&monitor->units[UMC][i]),
-				     &gauges[GAUGE_CONFIGURED_MHZ], &gauges[GAUGE_ACTIVE_MHZ]);
-		}
-		return;
-	}
-	for (int i = 0; i < report->counts[SOCKET]; i++) {
-		if (!lacks_umcs(monitor, report->rows[SOCKET][i].id))
-			continue;
-		mark_lacking(report->plan, &report->rows[SOCKET][i], PMU_UMC, why);
-		mark_lacking(report->plan, report->rows[MACHINE], PMU_UMC, why);
+	for (int i = 0; why_no_umcs(monitor) != NEEDS_ZEN4 && i < report->counts[SOCKET]; i++) {
+		if (lacks_umcs(monitor, report->rows[SOCKET][i].id))
+			mark_lacking(report->plan, report->rows[SOCKET][i].tallies, PMU_UMC, why);
 	}
 }
 
 const struct domain_type umc_domain = {
-	"umc", "UMC Skt", OF_UMCS, .follow = follow, .finish = finish,
+	.name = "umc",
+	.heading = "UMC Skt",
+	.feeds = OF_UMCS,
+	.follow = follow,
+	.fill = fill,
+	.finish = finish,
 };

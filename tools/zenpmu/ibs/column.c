@@ -13,50 +13,50 @@ static const char *const context_names[NR_CONTEXTS] = {
 	[CONTEXT_PID] = "pid",	   [CONTEXT_TID] = "tid",   [CONTEXT_PERIOD] = "period",
 };
 
-bool column__is_hex(const struct column *column)
+bool column_is_hex(const struct column *column)
 {
 	return column->kind == COLUMN_REGISTER || column->kind == COLUMN_ADDRESS;
 }
 
 /* The decoder's table has no units, but these are all its plain 16-bit fields. */
-bool column__is_latency(const struct column *column)
+bool column_is_latency(const struct column *column)
 {
-	return !column->encoded && column__max(column) == UINT16_MAX;
+	return !column->encoded && column_max(column) == UINT16_MAX;
 }
 
-uint64_t column__max(const struct column *column)
+uint64_t column_max(const struct column *column)
 {
 	return column->field ? ibs_field__value(column->field, UINT64_MAX) : UINT64_MAX;
 }
 
-bool column__can_be(const struct column *column, uint64_t value)
+bool column_can_be(const struct column *column, uint64_t value)
 {
 	enum ibs_encoding encoding = column->field ? column->field->encoding : IBS_PLAIN;
 
-	return value <= column__max(column) && !(encoding == IBS_SIXTEENTHS && value % 16) &&
+	return value <= column_max(column) && !(encoding == IBS_SIXTEENTHS && value % 16) &&
 	       !(encoding == IBS_EXPONENT && value & (value - 1));
 }
 
-const char *column__format(const struct column *column, uint64_t value, char text[VALUE_SIZE])
+const char *column_format(const struct column *column, uint64_t value, char text[VALUE_SIZE])
 {
-	snprintf(text, VALUE_SIZE, column__is_hex(column) ? "0x%016" PRIx64 : "%" PRIu64, value);
+	snprintf(text, VALUE_SIZE, column_is_hex(column) ? "0x%016" PRIx64 : "%" PRIu64, value);
 	return text;
 }
 
-const char *column__label(const struct column *column, uint64_t value)
+const char *column_label(const struct column *column, uint64_t value)
 {
 	if (!column->field || !column->field->texts)
 		return NULL;
 	return column->field->texts[value] ?: "(reserved)";
 }
 
-const char *column__describe(const struct column *column, uint64_t value)
+const char *column_describe(const struct column *column, uint64_t value)
 {
-	const char *label = column__label(column, value);
+	const char *label = column_label(column, value);
 	static char text[LINE_WIDTH];
 
 	if (!label)
-		return column__format(column, value, text);
+		return column_format(column, value, text);
 	if (!column->field->numbered)
 		return label;
 	snprintf(text, sizeof(text), "%" PRIu64 "=%s", value, label);
@@ -68,7 +68,7 @@ static void add(struct columns *columns, struct column column, const struct reco
 	if (recording && ((column.needs & IBS_MACHINE_FACTS & ~recording->machine_facts) ||
 			  (column.unless & recording->machine_facts)))
 		return;
-	if (!columns__find(columns, column.name))
+	if (!columns_find(columns, column.name))
 		*append(columns->all, columns->count) = column;
 }
 
@@ -88,7 +88,7 @@ static struct column narrow_to(struct column column, const struct ibs_field *fie
 	return column;
 }
 
-struct columns columns__of(enum unit unit, const struct recording *recording)
+struct columns columns_of(enum unit unit, const struct recording *recording)
 {
 	const struct ibs_unit *table = unit_table(unit);
 	struct columns columns = { 0 };
@@ -127,7 +127,7 @@ struct columns columns__of(enum unit unit, const struct recording *recording)
 	return columns;
 }
 
-const struct column *columns__find(const struct columns *columns, const char *name)
+const struct column *columns_find(const struct columns *columns, const char *name)
 {
 	for (size_t i = 0; i < columns->count; i++) {
 		if (!strcasecmp(columns->all[i].name, name))
@@ -136,37 +136,47 @@ const struct column *columns__find(const struct columns *columns, const char *na
 	return NULL;
 }
 
-void columns__require(const struct columns units[NR_UNITS], const char *name)
+bool column_exists(const char *name)
 {
-	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
-		if (columns__find(&units[unit], name))
-			return;
-	}
-	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
-		struct columns known = columns__of(unit, NULL);
-		const struct column *column = columns__find(&known, name);
+	bool exists = false;
 
-		if (column && column->kind == COLUMN_CONTEXT)
-			errx(EXIT_FAILURE, "perf record did not put %s into these samples", name);
-		if (column)
-			errx(EXIT_FAILURE,
-			     "these samples have no %s: it needs another unit or another processor",
-			     name);
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		struct columns known = columns_of(unit, NULL);
+
+		exists |= !!columns_find(&known, name);
 		free(known.all);
 	}
-	errx(EXIT_USAGE, "no field is called '%s': --list shows the names", name);
+	return exists;
 }
 
-void columns__print_names(void)
+void columns_require(const struct columns units[NR_UNITS], const char *name, const char *option)
 {
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
-		struct columns columns = columns__of(unit, NULL);
+		if (columns_find(&units[unit], name))
+			return;
+	}
+	for (enum context i = 0; i < NR_CONTEXTS; i++) {
+		if (!strcasecmp(name, context_names[i]))
+			errx(EXIT_FAILURE, "%s: perf record did not put %s into these samples",
+			     option, name);
+	}
+	if (column_exists(name))
+		errx(EXIT_FAILURE,
+		     "%s: these samples have no %s: it needs another unit or another processor",
+		     option, name);
+	errx(EXIT_USAGE, "%s: no field is called '%s': --list shows the names", option, name);
+}
+
+void columns_print_names(void)
+{
+	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
+		struct columns columns = columns_of(unit, NULL);
 		size_t used = LINE_WIDTH;
 
 		printf("%s:", unit_table(unit)->pmu);
-		for (const struct column *column = columns.all; column < columns__end(&columns);
+		for (const struct column *column = columns.all; column < columns_end(&columns);
 		     column++) {
-			if (column__is_hex(column) || used + strlen(column->name) >= LINE_WIDTH)
+			if (column_is_hex(column) || used + strlen(column->name) >= LINE_WIDTH)
 				used = printf(column->kind == COLUMN_FIELD ? "\n   " : "\n ");
 			used += printf(" %s", column->name);
 		}

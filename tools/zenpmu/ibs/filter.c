@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 
-#include "base/array.h"
+#include "base/text.h"
 #include "filter.h"
 #include "value.h"
+
+#define SYMBOLS "!<=>"
 
 enum outcome { BELOW = 1, EQUAL = 2, ABOVE = 4 };
 
@@ -19,7 +22,8 @@ static const struct relation {
 };
 
 struct comparison {
-	const struct column *column; /* NULL if the unit lacks it */
+	struct key key;
+	bool has_key; /* the unit may lack it */
 	uint64_t *values;
 	size_t nr_values;
 };
@@ -27,69 +31,148 @@ struct comparison {
 struct condition {
 	unsigned int outcomes;
 	struct comparison units[NR_UNITS];
+	/* On a name: the text after the symbol, and by name whether it matches, plus one. */
+	const char *patterns;
+	struct tuples verdicts;
 };
 
-static char *trim(char *text)
+/* Interned. */
+static const char *trimmed(const char *text, size_t length)
 {
-	char *end = text + strlen(text);
-
-	while (end > text && isspace((unsigned char)end[-1]))
-		*--end = '\0';
-	return text + strspn(text, " \t");
+	for (; length && isspace((unsigned char)*text); length--)
+		text++;
+	while (length && isspace((unsigned char)text[length - 1]))
+		length--;
+	return interned("%.*s", (int)length, text);
 }
 
-static void parse_values(struct comparison *comparison, const char *text, bool must_occur)
+static const char *key_in(const char *condition)
 {
-	char *copy = need(strdup(text)), *rest = copy;
+	return trimmed(condition, strcspn(condition, SYMBOLS ","));
+}
 
-	while (rest) {
-		uint64_t value = parse_value(comparison->column, trim(strsep(&rest, "|")));
+static bool starts_condition(const char *text)
+{
+	return key_exists(key_in(text)) && text[strcspn(text, SYMBOLS)] &&
+	       strcspn(text, SYMBOLS) < strcspn(text, ",");
+}
 
-		if (must_occur && !column__can_be(comparison->column, value))
-			errx(EXIT_USAGE, "--where: %s is never %" PRIu64, comparison->column->name,
-			     value);
-		*append(comparison->values, comparison->nr_values) = value;
+/* Takes one off the list, which is NULL after the last. A name may have commas of its own. */
+static const char *take_condition(const char **list)
+{
+	const char *start = *list, *end = strchrnul(start, ',');
+
+	while (*end && key_needs_history(key_in(start)) && !starts_condition(end + 1))
+		end = strchrnul(end + 1, ',');
+	*list = *end ? end + 1 : NULL;
+	return trimmed(start, end - start);
+}
+
+bool filter_needs_history(const struct names *lists)
+{
+	for (size_t i = 0; i < lists->count; i++) {
+		for (const char *rest = lists->all[i]; rest;) {
+			if (key_needs_history(key_in(take_condition(&rest))))
+				return true;
+		}
 	}
-	free(copy);
+	return false;
 }
 
-void filter__add(struct filter *filter, const char *text, const struct columns units[NR_UNITS])
+static void parse_values(struct comparison *comparison, const char *text, bool must_occur,
+			 const char *option)
 {
-	const char *symbol = text + strcspn(text, "!<=>");
-	char *copy = need(strndup(text, symbol - text)), *name = trim(copy);
+	const struct column number = { .name = comparison->key.name };
+	const struct column *column = comparison->key.naming ? &number : &comparison->key.column;
+
+	do {
+		size_t length = strcspn(text, "|");
+		uint64_t value = parse_value(column, trimmed(text, length), option);
+
+		if (must_occur && !column_can_be(column, value))
+			errx(EXIT_USAGE, "%s: %s is never %" PRIu64, option, column->name, value);
+		*append(comparison->values, comparison->nr_values) = value;
+		text += length;
+	} while (*text++);
+}
+
+static struct condition parse_condition(struct job *job, const char *text, const char *option)
+{
+	const char *symbol = text + strcspn(text, SYMBOLS), *name = key_in(text), *values;
+	struct condition condition = { .verdicts = TUPLES(1, 1) };
 	const struct relation *relation = relations;
-	struct condition condition = { 0 };
 	bool is_equality;
 
 	while (relation->symbol && strncmp(symbol, relation->symbol, strlen(relation->symbol)))
 		relation++;
 	if (!relation->symbol)
-		errx(EXIT_USAGE, "--where: '%s' is not FIELD, one of = != < <= > >=, and a value",
-		     text);
+		errx(EXIT_USAGE, "%s: '%s' is not FIELD, one of = != < <= > >=, and a value",
+		     option, text);
+	values = symbol + strlen(relation->symbol);
 	condition.outcomes = relation->outcomes;
 	is_equality = !(condition.outcomes & BELOW) == !(condition.outcomes & ABOVE);
-	if (strchr(symbol, '|') && !is_equality)
-		errx(EXIT_USAGE, "--where: only = and != take several values, not '%s'", text);
+	if (!is_equality && (strchr(values, '|') || key_needs_history(name)))
+		errx(EXIT_USAGE, "%s: only = and != take names, or several values, not '%s'",
+		     option, text);
 
-	columns__require(units, name);
+	key_require(job, name, option);
+	if (key_needs_history(name))
+		condition.patterns = trimmed(values, strlen(values));
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
-		condition.units[unit].column = columns__find(&units[unit], name);
-		if (condition.units[unit].column)
-			parse_values(&condition.units[unit], symbol + strlen(relation->symbol),
-				     is_equality);
+		struct comparison *comparison = &condition.units[unit];
+
+		comparison->has_key = key_init(&comparison->key, job, unit, name);
+		if (comparison->has_key && !condition.patterns)
+			parse_values(comparison, values, is_equality, option);
 	}
-	*append(filter->conditions, filter->count) = condition;
-	free(copy);
+	return condition;
 }
 
-static bool holds(const struct condition *condition, const struct sample *sample)
+void filter_init(struct filter *filter, struct job *job)
+{
+	const struct names *lists = &job->options->conditions;
+
+	for (size_t i = 0; i < lists->count; i++) {
+		for (const char *rest = lists->all[i]; rest;) {
+			struct condition condition =
+				parse_condition(job, take_condition(&rest), lists->option);
+
+			*append(filter->conditions, filter->count) = condition;
+		}
+	}
+}
+
+/* Names such as [heap] and operator| match as they are printed. */
+static bool name_matches(const char *patterns, const char *name)
+{
+	if (!strcmp(patterns, name))
+		return true;
+	do {
+		size_t length = strcspn(patterns, "|");
+		const char *pattern = trimmed(patterns, length);
+
+		if (!strcmp(pattern, name) ||
+		    (strpbrk(pattern, "*?") && !fnmatch(pattern, name, FNM_NOESCAPE)))
+			return true;
+		patterns += length;
+	} while (*patterns++);
+	return false;
+}
+
+static bool holds(struct condition *condition, const struct sample *sample)
 {
 	const struct comparison *comparison = &condition->units[sample->unit];
 	uint64_t value;
 
-	if (!comparison->column || !column__valid(comparison->column, sample))
+	if (!comparison->has_key || !key_value(&comparison->key, sample, &value))
 		return false;
-	value = column__value(comparison->column, sample);
+	if (condition->patterns) {
+		uint64_t *verdict = tuples_extra(&condition->verdicts,
+						 tuples_add(&condition->verdicts, &value));
+
+		*verdict = *verdict ?: 1U + name_matches(condition->patterns, pointer_of(value));
+		return condition->outcomes & (*verdict > 1 ? EQUAL : BELOW);
+	}
 	for (size_t i = 0; i < comparison->nr_values; i++) {
 		if (value == comparison->values[i])
 			return condition->outcomes & EQUAL;
@@ -97,20 +180,23 @@ static bool holds(const struct condition *condition, const struct sample *sample
 	return condition->outcomes & (value < comparison->values[0] ? BELOW : ABOVE);
 }
 
-bool filter__passes(const struct filter *filter, const struct sample *sample)
+bool filter_passes(const struct filter *filter, const struct sample *sample, bool has_history)
 {
 	for (size_t i = 0; i < filter->count; i++) {
-		if (!holds(&filter->conditions[i], sample))
+		struct condition *condition = &filter->conditions[i];
+
+		if ((has_history || !condition->patterns) && !holds(condition, sample))
 			return false;
 	}
 	return true;
 }
 
-void filter__free(struct filter *filter)
+void filter_free(struct filter *filter)
 {
 	for (size_t i = 0; i < filter->count; i++) {
 		for (enum unit unit = 0; unit < NR_UNITS; unit++)
 			free(filter->conditions[i].units[unit].values);
+		tuples_free(&filter->conditions[i].verdicts);
 	}
 	free(filter->conditions);
 }

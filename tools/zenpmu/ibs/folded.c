@@ -3,51 +3,36 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "perfdata/resolver.h"
-#include "stacks.h"
+#include "print.h"
 
-static const char *name_of(const struct frame *frame)
+static void print_path(const struct tuples *frames, const struct frame *leaf)
 {
-	const struct place *place = pointer_of(frame->what);
+	const char **names = NULL;
+	size_t depth = 0;
 
-	if (!frame->caller)
-		return pointer_of(frame->what);
-	if (!place->object || place->object->kind == OBJECT_FILE ||
-	    place->object->kind == OBJECT_MEMORY)
-		return place->symbol;
-	return interned("%s_[%c]", place->symbol, place->object->kind == OBJECT_JIT ? 'j' : 'k');
+	for (const struct frame *frame = leaf; frame;
+	     frame = frame->caller ? frame_at(frames, frame->caller - 1) : NULL)
+		*append(names, depth) = pointer_of(frame->what);
+	while (depth--) {
+		for (const char *name = names[depth]; *name; name++)
+			putchar_unlocked(*name == ';' ? ':' : *name);
+		putchar_unlocked(depth ? ';' : ' ');
+	}
+	free(names);
 }
 
-static void print_path(const struct tuples *frames, const struct frame *frame)
+void print_folded(const struct stacks *stacks)
 {
-	if (frame->caller) {
-		print_path(frames, frame_at(frames, frame->caller - 1));
-		putchar(';');
-	}
-	for (const char *name = pointer_of(frame->what); *name; name++)
-		putchar_unlocked(*name == ';' ? ':' : *name);
-}
+	struct tuples named = stacks_by_name(stacks);
 
-/* Frames of one function become one. A caller always comes before those that it calls. */
-void print_folded(const struct tuples *frames, const char *weight)
-{
-	size_t *merged = new_array(frames->count, sizeof(*merged));
-	struct tuples named = TUPLES(2, 2);
-
-	for (size_t i = 0; i < frames->count; i++) {
-		const struct frame *frame = frame_at(frames, i);
-		const uint64_t key[] = { frame->caller ? merged[frame->caller - 1] + 1 : 0,
-					 word_of(name_of(frame)) };
-
-		merged[i] = tuples__add(&named, key);
-		frame_at(&named, merged[i])->weight += weight ? frame->weight : frame->samples;
-	}
 	for (size_t i = 0; i < named.count; i++) {
-		if (!frame_at(&named, i)->weight)
+		const struct frame *frame = frame_at(&named, i);
+		uint64_t weight = stacks->latency ? frame->latency : frame->amount.weight;
+
+		if (!weight)
 			continue;
-		print_path(&named, frame_at(&named, i));
-		printf(" %" PRIu64 "\n", frame_at(&named, i)->weight);
+		print_path(&named, frame);
+		printf("%" PRIu64 "\n", weight);
 	}
-	tuples__free(&named);
-	free(merged);
+	tuples_free(&named);
 }

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 #include "base/array.h"
 #include "frequent.h"
 
 #define FIRST_ORDER 10
-#define HUGE_PAGE (2 << 20)
-#define SLOTS_PER_VALUE 4 /* a fuller table costs more in mispredicted probes than it saves */
+#define SLOTS_PER_VALUE 4 /* a fuller table costs more in further probes than it saves */
 #define LARGEST_CUT 255
-#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 static size_t nr_slots(const struct frequent *table)
 {
@@ -20,42 +17,31 @@ static size_t nr_slots(const struct frequent *table)
 /* One multiplication alone would crowd addresses of some strides together. */
 static size_t home_of(const struct frequent *table, uint64_t value)
 {
-	value *= GOLDEN_RATIO;
-	return (value ^ value >> 32) * GOLDEN_RATIO >> (64 - table->order);
+	value *= MIXER;
+	return (value ^ value >> 32) * MIXER >> (64 - table->order);
 }
 
-static struct value_count *free_slot_for(const struct frequent *table, uint64_t value)
-{
-	size_t index = home_of(table, value);
-
-	while (table->slots[index].count)
-		index = (index + 1) & (nr_slots(table) - 1);
-	return &table->slots[index];
-}
-
-/* Moves the entries to @spare, and leaves the slots free. */
-static void gather(struct frequent *table)
-{
-	for (size_t i = 0; i < table->used; i++) {
-		table->spare[i] = *table->taken[i];
-		table->taken[i]->count = 0;
-	}
-}
-
-/* Puts them back, each less @cut. */
-static void scatter(struct frequent *table, uint64_t cut)
+/* Takes @cut off each count, and gives the entries that are left their slots. */
+static void reindex(struct frequent *table, uint64_t cut)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < table->used; i++) {
-		struct value_count entry = table->spare[i];
+		const struct value_count entry = table->entries[i];
 
-		table->spare[kept] = (struct value_count){ entry.value, entry.count - cut };
-		kept += entry.count > cut;
+		table->entries[kept] = entry;
+		kept += entry.amount.samples > cut;
 	}
+	memset(table->slots, 0, nr_slots(table) * sizeof(*table->slots));
 	for (size_t i = 0; i < kept; i++) {
-		table->taken[i] = free_slot_for(table, table->spare[i].value);
-		*table->taken[i] = table->spare[i];
+		struct amount *amount = &table->entries[i].amount;
+		size_t slot = home_of(table, table->entries[i].value);
+
+		amount->weight -= amount->weight / amount->samples * cut;
+		amount->samples -= cut;
+		while (table->slots[slot])
+			slot = (slot + 1) & (nr_slots(table) - 1);
+		table->slots[slot] = i + 1;
 	}
 	table->used = kept;
 	table->error += cut;
@@ -67,88 +53,103 @@ static uint64_t median_count(const struct frequent *table)
 	size_t entries[LARGEST_CUT + 1] = { 0 }, seen = 0;
 	uint64_t count = 0;
 
+	/* That is the usual answer, and counting one value over and over is slow. */
 	for (size_t i = 0; i < table->used; i++)
-		entries[table->spare[i].count < LARGEST_CUT ? table->spare[i].count
-							    : LARGEST_CUT]++;
-	while (2 * seen < table->used)
+		seen += table->entries[i].amount.samples == 1;
+	if (2 * seen >= table->used)
+		return 1;
+	for (size_t i = 0; i < table->used; i++)
+		entries[MIN(table->entries[i].amount.samples, LARGEST_CUT)]++;
+	for (seen = 0; 2 * seen < table->used;)
 		seen += entries[++count];
 	return count;
 }
 
 static void resize(struct frequent *table, unsigned int order)
 {
-	size_t bytes = sizeof(*table->slots) << order, entries;
+	/* A batch may go over the load, and take_slot() writes one entry more. */
+	size_t entries = ((size_t)1 << order) / SLOTS_PER_VALUE + BATCH_SIZE + 1;
 
 	free(table->slots);
 	table->order = order;
-	table->slots = need(aligned_alloc(MIN(bytes, HUGE_PAGE), bytes));
-	if (bytes >= HUGE_PAGE)
-		madvise(table->slots, bytes, MADV_HUGEPAGE);
-	memset(table->slots, 0, bytes);
-	/* A batch may go over the load, and frequent__add() writes one entry more. */
-	entries = nr_slots(table) / SLOTS_PER_VALUE + BATCH_SIZE + 1;
-	table->spare = need(reallocarray(table->spare, entries, sizeof(*table->spare)));
-	table->taken = need(reallocarray(table->taken, entries, sizeof(*table->taken)));
+	table->slots = new_array(nr_slots(table), sizeof(*table->slots));
+	table->entries =
+		check_allocation(reallocarray(table->entries, entries, sizeof(*table->entries)));
 }
 
 static void make_room(struct frequent *table)
 {
-	gather(table);
 	if (nr_slots(table) / SLOTS_PER_VALUE >= table->limit) {
-		scatter(table, median_count(table));
+		reindex(table, median_count(table));
 	} else {
 		resize(table, table->order + 2);
-		scatter(table, 0);
+		reindex(table, 0);
 	}
 }
 
-void frequent__init(struct frequent *table, size_t limit)
+void frequent_init(struct frequent *table, size_t limit)
 {
 	*table = (struct frequent){ .limit = limit };
 	resize(table, FIRST_ORDER);
 }
 
 /*
- * Whether a slot is taken cannot be predicted. So each round tries one slot for every value,
- * without a branch, and leaves those that found another value there to the next.
+ * Gives @slot to the value if it is free, and returns the index of its entry. Whether it is free
+ * cannot be predicted, so this has no branch.
  */
-void frequent__add(struct frequent *table, uint64_t *values, size_t count)
+static __always_inline uint32_t take_slot(uint32_t *slot, struct value_count *entries, size_t *used,
+					  uint64_t value)
+{
+	const uint32_t owner = *slot, is_free = !owner;
+
+	entries[*used] = (struct value_count){ .value = value };
+	*used += is_free;
+	*slot = owner | (*used & -is_free);
+	return *slot - 1;
+}
+
+/* Each round tries one slot for every value, and leaves those that found another there to the next. */
+void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t *weights,
+		  size_t count)
 {
 	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
-	size_t places[BATCH_SIZE], used = table->used;
+	uint32_t homes[BATCH_SIZE], found[BATCH_SIZE], waiting[BATCH_SIZE];
+	uint64_t weight = 0, heaviest = table->heaviest;
+	size_t used = table->used, nr_waiting = 0;
 
-	table->total += count;
 	for (size_t i = 0; i < count; i++) {
-		places[i] = home_of(&shape, values[i]);
-		__builtin_prefetch(&shape.slots[places[i]], 1);
+		homes[i] = home_of(&shape, values[i]);
+		found[i] = take_slot(&shape.slots[homes[i]], shape.entries, &used, values[i]);
 	}
-	while (count) {
-		size_t left = 0;
+	for (size_t i = 0; i < count; i++) {
+		waiting[nr_waiting] = i;
+		nr_waiting += shape.entries[found[i]].value != values[i];
+	}
+	for (size_t round = 1, left; nr_waiting; round++, nr_waiting = left) {
+		left = 0;
+		for (size_t next = 0; next < nr_waiting; next++) {
+			const size_t i = waiting[left] = waiting[next];
 
-		for (size_t i = 0; i < count; i++) {
-			struct value_count *slot = &shape.slots[places[i]];
-			uint64_t value = values[i], is_free = !slot->count;
-			uint64_t owner = (value & -is_free) | (slot->value & (is_free - 1));
-
-			slot->value = owner;
-			slot->count += owner == value;
-			shape.taken[used] = slot;
-			used += is_free;
-			values[left] = value;
-			places[left] = (places[i] + 1) & (nr_slots(&shape) - 1);
-			left += owner != value;
+			found[i] =
+				take_slot(&shape.slots[(homes[i] + round) & (nr_slots(&shape) - 1)],
+					  shape.entries, &used, values[i]);
+			left += shape.entries[found[i]].value != values[i];
 		}
-		count = left;
 	}
+	for (size_t i = 0; i < count; i++) {
+		amount_add(&shape.entries[found[i]].amount, (struct amount){ 1, weights[i] });
+		weight += weights[i];
+		heaviest = MAX(heaviest, weights[i]);
+	}
+	amount_add(&table->total, (struct amount){ count, weight });
+	table->heaviest = heaviest;
 	table->used = used;
 	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
 		make_room(table);
 }
 
-struct value_count *frequent__finish(struct frequent *table)
+struct value_count *frequent_finish(struct frequent *table)
 {
-	gather(table);
 	free(table->slots);
-	free(table->taken);
-	return table->spare;
+	return table->entries;
 }

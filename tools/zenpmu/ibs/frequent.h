@@ -2,30 +2,34 @@
 /*
  * Counts 64-bit values in bounded memory, by the method of Misra and Gries. Up to @limit different
  * values it is exact. Beyond that a count may be too low by @error, and a value that is missing
- * came at most that often. After n values, @error is at most 2n / @limit.
+ * came at most that often. After n values, @error is at most 2n / @limit. A count
+ * that is cut takes its part of the weight with it.
  */
 #ifndef ZENPMU_IBS_FREQUENT_H
 #define ZENPMU_IBS_FREQUENT_H
 
+#include "amount.h"
 #include "perfdata/sample.h"
 
 struct value_count {
-	uint64_t value, count;
+	uint64_t value;
+	struct amount amount;
 };
 
 struct frequent {
-	struct value_count *slots; /* free if the count is 0 */
-	struct value_count **taken; /* the others, @used of them */
-	struct value_count *spare;
+	struct value_count *entries;
+	uint32_t *slots; /* an index plus one, or 0 */
 	unsigned int order; /* of the number of slots */
 	size_t used, limit;
-	uint64_t total, error;
+	struct amount total;
+	uint64_t error, heaviest;
 };
 
-void frequent__init(struct frequent *table, size_t limit);
-/* Takes at most BATCH_SIZE, and overwrites them. */
-void frequent__add(struct frequent *table, uint64_t *values, size_t count);
+void frequent_init(struct frequent *table, size_t limit);
+/* Takes at most BATCH_SIZE. */
+void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t *weights,
+		  size_t count);
 /* Ends the counting, and hands over @table->used entries for the caller to free. */
-struct value_count *frequent__finish(struct frequent *table);
+struct value_count *frequent_finish(struct frequent *table);
 
 #endif

@@ -1,21 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <strings.h>
 #include <sys/param.h>
 
 #include "base/text.h"
 #include "groups.h"
-#include "perfdata/details.h"
-#include "print.h"
-#include "view.h"
 
-#define TEXT_ROWS 25
 #define MEASURE_BITS 16
+#define AMOUNT_WORDS (sizeof(struct amount) / sizeof(uint64_t))
 
 static void add_measure(void *state, const struct column *column, enum tally_kind kind)
 {
 	struct groups *groups = state;
 
 	*append(groups->measures, groups->nr_measures) =
-		(struct tally){ .column = *column, .kind = kind };
+		(struct histogram){ .column = *column, .kind = kind };
 }
 
 static void align(struct column *column, const struct request *request)
@@ -24,46 +22,26 @@ static void align(struct column *column, const struct request *request)
 		column->bits = -request->align;
 }
 
-static bool start_unit(struct groups *groups, struct job *job, enum unit unit)
+bool groups_init(struct groups *groups, struct job *job, enum unit unit, const struct names *keys,
+		 const struct request *request)
 {
-	const struct request *request = &job->options->request;
-	const struct names *names = &job->options->keys;
-
-	groups->is_by_place = !job->columns[unit == UNIT_OP ? UNIT_FETCH : UNIT_OP].count;
-	for (size_t i = 0; i < names->count; i++) {
+	*groups = (struct groups){ .basis = recording_basis(job->recording, unit) };
+	for (size_t i = 0; i < keys->count; i++) {
 		struct key *key = &groups->keys[groups->nr_keys++];
 
-		*key = (struct key){ .recording = job->recording, .resolver = &job->resolver };
-		if (!key__init(key, names->all[i], &job->columns[unit]))
+		if (!key_init(key, job, unit, keys->all[i]))
 			return false;
-		groups->is_by_place &= key__is_of_place(key);
 		if (!key->naming)
 			align(&key->column, request);
 	}
-	request__for_each(request, &job->columns[unit], add_measure, groups);
+	request_for_each(request, &job->columns[unit], add_measure, groups);
 	for (size_t i = 0; i < groups->nr_measures; i++)
 		align(&groups->measures[i].column, request);
-	groups->rows = (struct tuples)TUPLES(groups->nr_keys + 1, 1);
-	groups->cells = (struct tuples)TUPLES(2, 1);
+	groups->rows =
+		(struct tuples)TUPLES(groups->nr_keys + 1, AMOUNT_WORDS + groups->nr_measures);
+	groups->cells = (struct tuples)TUPLES(2, AMOUNT_WORDS);
 	groups->pmu = unit_table(unit)->pmu;
 	return true;
-}
-
-static void start(struct job *job)
-{
-	const struct names *names = &job->options->keys;
-	struct groups *units = job->state = new_array(NR_UNITS, sizeof(*units));
-	bool any = false;
-
-	if (names->count > MAX_KEYS)
-		errx(EXIT_USAGE, "--by takes at most %d keys", MAX_KEYS);
-	for (size_t i = 0; i < names->count; i++)
-		key__require(names->all[i], job->recording, job->columns);
-	request__require(&job->options->request, job->columns);
-	for (enum unit unit = 0; unit < NR_UNITS; unit++)
-		any |= job->columns[unit].count && start_unit(&units[unit], job, unit);
-	if (!any)
-		errx(EXIT_USAGE, "--by: no unit has all of these keys");
 }
 
 static size_t row_of(struct groups *groups, const struct sample *sample)
@@ -71,139 +49,168 @@ static size_t row_of(struct groups *groups, const struct sample *sample)
 	uint64_t values[MAX_KEYS + 1], valid = 0;
 
 	for (size_t i = 0; i < groups->nr_keys; i++) {
-		if (key__value(&groups->keys[i], sample, &values[i]))
+		if (key_value(&groups->keys[i], sample, &values[i]))
 			valid |= 1 << i;
 		else
 			values[i] = 0;
 	}
 	values[groups->nr_keys] = valid;
-	return tuples__add(&groups->rows, values);
+	return tuples_add(&groups->rows, values);
 }
 
-static void add_to_row(struct groups *groups, size_t row, const struct sample *sample)
+static struct amount *cell_at(const struct groups *groups, size_t index)
 {
-	++*tuples__extra(&groups->rows, row);
-	groups->samples++;
+	return (struct amount *)tuples_extra(&groups->cells, index);
+}
 
+void groups_add(struct groups *groups, const struct sample *sample)
+{
+	const struct amount amount = { 1, sample->weight };
+	size_t row = row_of(groups, sample);
+	struct group_sums *sums = groups_sums(groups, row);
+
+	amount_add(&sums->amount, amount);
 	for (size_t i = 0; i < groups->nr_measures; i++) {
 		const struct column *column = &groups->measures[i].column;
-		const uint64_t cell[] = { row << MEASURE_BITS | i, column__value(column, sample) };
+		const uint64_t cell[] = { row << MEASURE_BITS | i, column_value(column, sample) };
 
-		if (column__valid(column, sample))
-			++*tuples__extra(&groups->cells, tuples__add(&groups->cells, cell));
+		if (!column_valid(column, sample))
+			continue;
+		amount_add(cell_at(groups, tuples_add(&groups->cells, cell)), amount);
+		sums->measured[i] += cell[1] * sample->weight;
 	}
 }
 
-static void add_by_place(struct job *job, struct groups *groups,
-			 const struct sample *const *samples, size_t count)
+bool groups_are_of_places(const struct groups *groups)
 {
-	uint64_t addresses[BATCH_SIZE];
-
-	for (size_t i = 0; i < count; i++) {
-		const struct known_place *slot;
-
-		addresses[i] = sample__address(job->recording, samples[i]);
-		slot = resolver__slot(&job->resolver, samples[i]->context[CONTEXT_PID],
-				      addresses[i]);
-		__builtin_prefetch(&slot->address);
-		__builtin_prefetch(&slot->place);
+	for (size_t i = 0; i < groups->nr_keys; i++) {
+		if (!key_is_of_place(&groups->keys[i]))
+			return false;
 	}
-	for (size_t i = 0; i < count; i++) {
-		struct known_place *known =
-			resolver__code(&job->resolver, samples[i]->context[CONTEXT_PID],
-				       sample__time(samples[i]), addresses[i]);
-
-		known->note = known->note ?: row_of(groups, samples[i]) + 1;
-		add_to_row(groups, known->note - 1, samples[i]);
-	}
+	return !groups->nr_measures;
 }
 
-static void add(struct job *job, const struct sample *const *samples, size_t count)
+void groups_add_place(struct groups *groups, const struct place *place, struct amount amount)
 {
-	struct groups *units = job->state;
+	uint64_t values[MAX_KEYS + 1];
 
-	if (count && units[samples[0]->unit].is_by_place) {
-		add_by_place(job, &units[samples[0]->unit], samples, count);
-		return;
-	}
-	for (size_t i = 0; i < count; i++) {
-		struct groups *groups = &units[samples[i]->unit];
-
-		if (groups->pmu)
-			add_to_row(groups, row_of(groups, samples[i]), samples[i]);
-	}
+	for (size_t i = 0; i < groups->nr_keys; i++)
+		values[i] = key_of_place(&groups->keys[i], place);
+	values[groups->nr_keys] = (1 << groups->nr_keys) - 1;
+	amount_add(&groups_sums(groups, tuples_add(&groups->rows, values))->amount, amount);
 }
 
-const char *groups__key_text(const struct groups *groups, size_t row, size_t key)
+const char *groups_key_text(const struct groups *groups, size_t row, size_t key)
 {
-	const uint64_t *values = tuples__row(&groups->rows, row);
+	const uint64_t *values = tuples_row(&groups->rows, row);
 
-	return values[groups->nr_keys] >> key & 1 ? key__format(&groups->keys[key], values[key])
+	return values[groups->nr_keys] >> key & 1 ? key_format(&groups->keys[key], values[key])
 						  : NULL;
 }
 
-uint64_t groups__samples(const struct groups *groups, size_t row)
-{
-	return *tuples__extra(&groups->rows, row);
-}
-
-struct tally groups__tally(const struct groups *groups, size_t row, size_t measure)
+struct histogram groups_tally(const struct groups *groups, size_t row, size_t measure)
 {
 	const struct tuples *cells = &groups->cells;
 	const uint64_t wanted = row << MEASURE_BITS | measure;
 	const size_t size = cells->row_words * sizeof(uint64_t);
-	struct tally tally = groups->measures[measure];
+	struct histogram tally = groups->measures[measure];
 
 	for (size_t i = wanted ? count_up_to(cells->rows, cells->count, size, wanted - 1) : 0;
-	     i < cells->count && *tuples__row(cells, i) == wanted; i++) {
+	     i < cells->count && *tuples_row(cells, i) == wanted; i++) {
 		*append(tally.entries, tally.nr_entries) =
-			(struct value_count){ tuples__row(cells, i)[1], *tuples__extra(cells, i) };
-		tally.valid += *tuples__extra(cells, i);
+			(struct value_count){ tuples_row(cells, i)[1], *cell_at(groups, i) };
+		amount_add(&tally.valid, *cell_at(groups, i));
 	}
 	if (tally.kind != TALLY_LATENCY)
-		sort_array(tally.entries, tally.nr_entries, by_falling_count);
+		sort_array(tally.entries, tally.nr_entries, by_falling_weight);
 	return tally;
 }
 
-/* Rows with equally many samples stay in the order in which they first came. */
-static int by_falling_samples(const void *left, const void *right, void *groups)
+/* The index of a word in a row. Keys go up, and sums down. */
+struct order {
+	const struct groups *groups;
+	size_t word;
+	const char *name;
+};
+
+static bool find_order(const struct groups *groups, const char *name, struct order *order)
 {
-	size_t a = *(const size_t *)left, b = *(const size_t *)right;
+	const size_t sums = groups->rows.key_words;
 
-	return COMPARE(groups__samples(groups, b), groups__samples(groups, a)) ?: COMPARE(a, b);
-}
-
-static void sort_rows(struct groups *groups, const struct ibs_options *options)
-{
-	size_t top = options->request.top ?: options->output == OUTPUT_TEXT ? TEXT_ROWS : SIZE_MAX;
-
-	groups->order = new_array(groups->rows.count, sizeof(*groups->order));
-	for (size_t i = 0; i < groups->rows.count; i++)
-		groups->order[i] = i;
-	qsort_r(groups->order, groups->rows.count, sizeof(size_t), by_falling_samples, groups);
-	groups->nr_shown = MIN(top, groups->rows.count);
-	tuples__sort(&groups->cells);
-}
-
-static void finish(struct job *job)
-{
-	struct groups *units = job->state;
-
-	for (enum unit unit = 0; unit < NR_UNITS; unit++)
-		sort_rows(&units[unit], job->options);
-	if (job->options->output == OUTPUT_JSON)
-		print_groups_json(job->recording, units);
-	else if (job->options->output == OUTPUT_CSV)
-		print_groups_csv(units);
-	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
-		if (job->options->output == OUTPUT_TEXT && units[unit].pmu)
-			print_groups_text(&units[unit]);
-		tuples__free(&units[unit].rows);
-		tuples__free(&units[unit].cells);
-		free(units[unit].measures);
-		free(units[unit].order);
+	for (size_t i = 0; i < groups->nr_measures; i++) {
+		*order = (struct order){ groups, sums + AMOUNT_WORDS + i,
+					 groups->measures[i].column.name };
+		if (groups->measures[i].kind == TALLY_LATENCY &&
+		    (!name || !strcasecmp(name, order->name)))
+			return true;
 	}
-	free(units);
+	for (size_t i = 0; name && i < groups->nr_keys; i++) {
+		*order = (struct order){ groups, i, groups->keys[i].name };
+		if (!strcasecmp(name, order->name))
+			return true;
+	}
+	if (name && !strcasecmp(name, "samples"))
+		*order = (struct order){ groups, sums, "samples" };
+	else
+		*order = (struct order){ groups, sums + 1, "share" };
+	return !name || !strcasecmp(name, order->name);
 }
 
-const struct view groups_view = { .start = start, .add = add, .finish = finish };
+bool groups_can_sort_by(const struct groups *groups, const char *name)
+{
+	return groups->pmu && find_order(groups, name, &(struct order){});
+}
+
+static int by_key(const struct groups *groups, size_t key, const uint64_t *a, const uint64_t *b)
+{
+	const struct key *kind = &groups->keys[key];
+
+	if (kind->naming && !key_is_number(kind) && a[key] && b[key])
+		return strcmp(pointer_of(a[key]), pointer_of(b[key]));
+	return COMPARE(a[key], b[key]);
+}
+
+/* Equal rows go by their shares, and then by the order in which they first came. */
+static int in_order(const void *left, const void *right, void *state)
+{
+	const struct order *order = state;
+	const struct groups *groups = order->groups;
+	const size_t first = *(const size_t *)left, second = *(const size_t *)right;
+	const uint64_t *a = tuples_row(&groups->rows, first),
+		       *b = tuples_row(&groups->rows, second);
+
+	return (order->word < groups->nr_keys ? by_key(groups, order->word, a, b)
+					      : COMPARE(b[order->word], a[order->word]))
+		       ?: COMPARE(groups_sums(groups, second)->amount.weight,
+				  groups_sums(groups, first)->amount.weight)
+		       ?: COMPARE(first, second);
+}
+
+void groups_sort(struct groups *groups, const char *name, size_t top)
+{
+	struct order order;
+
+	if (!find_order(groups, name, &order))
+		find_order(groups, NULL, &order);
+	groups->sorted_by = order.name;
+	groups->total = new_array(AMOUNT_WORDS + groups->nr_measures, sizeof(uint64_t));
+	groups->order = new_array(groups->rows.count, sizeof(*groups->order));
+	for (size_t row = 0; row < groups->rows.count; row++) {
+		groups->order[row] = row;
+		amount_add(&groups->total->amount, groups_sums(groups, row)->amount);
+		for (size_t i = 0; i < groups->nr_measures; i++)
+			groups->total->measured[i] += groups_sums(groups, row)->measured[i];
+	}
+	qsort_r(groups->order, groups->rows.count, sizeof(size_t), in_order, &order);
+	groups->nr_shown = MIN(top, groups->rows.count);
+	tuples_sort(&groups->cells);
+}
+
+void groups_free(struct groups *groups)
+{
+	tuples_free(&groups->rows);
+	tuples_free(&groups->cells);
+	free(groups->measures);
+	free(groups->order);
+	free(groups->total);
+}

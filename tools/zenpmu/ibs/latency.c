@@ -6,29 +6,33 @@ const struct quantile quantiles[NR_QUANTILES] = {
 	{ "p99", 990 }, { "p99.9", 999 }, { "max", 1000 },
 };
 
-/* A quantile is the least value that its share of the samples does not exceed (nearest rank). */
-struct latency latency__of(const struct tally *tally)
+/* A quantile is the least value that its share of the weight does not exceed (nearest rank). */
+struct latency latency_of(const struct histogram *tally)
 {
-	uint64_t zero = tally->nr_entries && !tally->entries->value ? tally->entries->count : 0;
-	struct latency latency = { .zero = zero, .nonzero = tally->valid - zero };
-	uint64_t seen = 0;
-	size_t next = 0;
+	struct latency latency = {};
+	__uint128_t seen = 0, sum = 0;
+	size_t next = 0, first = tally->nr_entries && !tally->entries->value;
 
-	for (size_t i = latency.zero ? 1 : 0; i < tally->nr_entries; i++) {
+	if (first)
+		latency.zero = tally->entries->amount;
+	latency.nonzero = (struct amount){ tally->valid.samples - latency.zero.samples,
+					   tally->valid.weight - latency.zero.weight };
+	for (size_t i = first; i < tally->nr_entries; i++) {
 		const struct value_count *entry = &tally->entries[i];
 		unsigned int bucket = 63 - __builtin_clzll(entry->value);
 
 		if (!seen)
 			latency.first_bucket = bucket;
 		latency.end_bucket = bucket + 1;
-		latency.buckets[bucket] += entry->count;
-		seen += entry->count;
-		latency.total_cycles += entry->count * entry->value;
-		while (next < NR_QUANTILES &&
-		       seen * 1000 >= latency.nonzero * quantiles[next].per_mille)
+		amount_add(&latency.buckets[bucket], entry->amount);
+		seen += entry->amount.weight;
+		sum += (__uint128_t)entry->amount.weight * entry->value;
+		while (next < NR_QUANTILES && seen * 1000 >= (__uint128_t)latency.nonzero.weight *
+								     quantiles[next].per_mille)
 			latency.quantile_cycles[next++] = entry->value;
 	}
+	latency.total_cycles = sum;
 	if (seen)
-		latency.mean_cycles = (double)latency.total_cycles / seen;
+		latency.mean_cycles = (double)sum / seen;
 	return latency;
 }

@@ -17,12 +17,13 @@ struct quantile {
 extern const struct quantile quantiles[NR_QUANTILES];
 
 struct latency {
-	uint64_t zero, nonzero, total_cycles;
+	struct amount zero, nonzero;
+	double total_cycles; /* of each sample times its weight */
 
 	/* Only if there are nonzero samples. */
 	double mean_cycles;
 	uint64_t quantile_cycles[NR_QUANTILES];
-	uint64_t buckets[NR_BUCKETS];
+	struct amount buckets[NR_BUCKETS];
 	unsigned int first_bucket, end_bucket;
 };
 
@@ -36,6 +37,6 @@ static inline unsigned int bucket_to(unsigned int bucket)
 	return bucket_from(bucket + 1) - 1;
 }
 
-struct latency latency__of(const struct tally *tally);
+struct latency latency_of(const struct histogram *tally);
 
 #endif

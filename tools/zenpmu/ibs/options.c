@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <getopt.h>
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/arguments.h"
 #include "base/array.h"
 #include "base/text.h"
 #include "options.h"
@@ -18,8 +18,10 @@ static const char usage[] =
 	"default, and - is standard input. Without other options, show flags, data\n"
 	"sources, page sizes, latencies and the hottest addresses.\n"
 	"\n"
-	"  -b, --by KEYS           a row for each sym, srcline, dso, comm, data, cgroup,\n"
-	"                          ccx, node or field, with its --count and --latency\n"
+	"  -b, --by KEYS           a row for each sym, srcline, inlined, dso, comm, data,\n"
+	"                          cgroup, workload, ccx, node or field, with --count and\n"
+	"                          --latency\n"
+	"      --sort NAME         those rows by share, samples, a key or a latency\n"
 	"  -c, --count FIELDS      count the samples for each value; 'all' for all fields\n"
 	"  -l, --latency FIELDS    percentiles and a histogram; 'all' for all latencies\n"
 	"  -s, --samples           one row per sample, as CSV or with --json as JSON lines\n"
@@ -27,9 +29,10 @@ static const char usage[] =
 	"      --sharing           the cache lines that CPUs take from each other\n"
 	"      --folded            call stacks, for a flame graph\n"
 	"      --pprof FILE        call stacks, as a profile for pprof\n"
-	"      --weight FIELD      weigh those stacks by a latency instead of by samples\n"
+	"      --weight FIELD      weigh those stacks by a latency instead of by share\n"
 	"  -w, --where CONDITIONS  only samples that meet all, such as 'DcMissLat>=200' or\n"
 	"                          'LdOp=1,DataSrc=DRAM|5'; compare with = != < <= > >=\n"
+	"                          Any key will do, as in 'sym=read_*,cgroup!=/'\n"
 	"  -u, --unit UNIT         only op or only fetch samples\n"
 	"  -n, --top N             only the first N values, rows or cache lines\n"
 	"  -a, --align BYTES       count addresses by block: 64 for lines, 4096 for pages\n"
@@ -54,6 +57,7 @@ enum {
 	OPTION_FOLDED,
 	OPTION_PPROF,
 	OPTION_WEIGHT,
+	OPTION_SORT,
 	OPTION_SYMFS,
 	OPTION_KALLSYMS,
 	OPTION_DEBUGINFOD,
@@ -61,6 +65,7 @@ enum {
 
 static const struct option long_options[] = {
 	{ "by", required_argument, NULL, 'b' },
+	{ "sort", required_argument, NULL, OPTION_SORT },
 	{ "sharing", no_argument, NULL, OPTION_SHARING },
 	{ "folded", no_argument, NULL, OPTION_FOLDED },
 	{ "pprof", required_argument, NULL, OPTION_PPROF },
@@ -84,8 +89,9 @@ static const struct option long_options[] = {
 	{ .name = NULL },
 };
 
-void names__add(struct names *names, char *list)
+void names_add(struct names *names, char *list, const char *option)
 {
+	names->option = option;
 	while (list)
 		*append(names->all, names->count) = strsep(&list, ",");
 }
@@ -100,7 +106,7 @@ static uint64_t parse_count(const char *option, const char *text, uint64_t max)
 	return value;
 }
 
-static enum unit parse_unit(const char *text)
+static enum unit parse_unit(const char *option, const char *text)
 {
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
 		const char *pmu = unit_table(unit)->pmu;
@@ -108,7 +114,7 @@ static enum unit parse_unit(const char *text)
 		if (!strcmp(text, pmu) || !strcmp(text, pmu + strlen("ibs_")))
 			return unit;
 	}
-	errx(EXIT_USAGE, "--unit takes op or fetch, not '%s'", text);
+	errx(EXIT_USAGE, "%s takes op or fetch, not '%s'", option, text);
 }
 
 static void set_output(struct ibs_options *options, enum output output)
@@ -125,13 +131,13 @@ static const char *existing(const char *option, const char *path)
 	return path;
 }
 
-static void apply(struct ibs_options *options, int option)
+static void apply(struct ibs_options *options, int option, const char *typed)
 {
 	struct request *request = &options->request;
 
 	switch (option) {
 	case 'b':
-		names__add(&options->keys, optarg);
+		names_add(&options->keys, optarg, typed);
 		break;
 	case OPTION_SHARING:
 		options->sharing = true;
@@ -145,44 +151,48 @@ static void apply(struct ibs_options *options, int option)
 	case OPTION_WEIGHT:
 		options->weight = optarg;
 		break;
+	case OPTION_SORT:
+		options->sort = optarg;
+		break;
 	case OPTION_SYMFS:
-		options->sources.symfs = existing("--symfs", optarg);
+		options->sources.symfs = existing(typed, optarg);
 		break;
 	case OPTION_KALLSYMS:
-		options->sources.kallsyms = existing("--kallsyms", optarg);
+		options->sources.kallsyms = existing(typed, optarg);
 		break;
 	case OPTION_DEBUGINFOD:
 		options->sources.debuginfod = true;
 		break;
 	case 'c':
-		names__add(&request->counts, optarg);
+		names_add(&request->counts, optarg, typed);
 		break;
 	case 'l':
-		names__add(&request->latencies, optarg);
+		names_add(&request->latencies, optarg, typed);
 		break;
 	case 'f':
-		names__add(&options->fields, optarg);
+		names_add(&options->fields, optarg, typed);
 		options->rows = true;
 		break;
 	case 's':
 		options->rows = true;
 		break;
 	case 'w':
-		names__add(&options->conditions, optarg);
+		*append(options->conditions.all, options->conditions.count) = optarg;
+		options->conditions.option = typed;
 		break;
 	case 'u':
-		options->unit = parse_unit(optarg);
+		options->unit = parse_unit(typed, optarg);
 		break;
 	case 'n':
-		request->top = parse_count("--top", optarg, MOST_VALUES);
+		request->top = parse_count(typed, optarg, MOST_VALUES);
 		break;
 	case 'a':
-		request->align = parse_count("--align", optarg, LARGEST_ALIGN);
+		request->align = parse_count(typed, optarg, LARGEST_ALIGN);
 		if (request->align & (request->align - 1))
-			errx(EXIT_USAGE, "--align takes a power of two, not '%s'", optarg);
+			errx(EXIT_USAGE, "%s takes a power of two, not '%s'", typed, optarg);
 		break;
 	case OPTION_MAX_VALUES:
-		request->max_values = parse_count("--max-values", optarg, MOST_VALUES);
+		request->max_values = parse_count(typed, optarg, MOST_VALUES);
 		break;
 	case OPTION_CSV:
 		set_output(options, OUTPUT_CSV);
@@ -191,7 +201,7 @@ static void apply(struct ibs_options *options, int option)
 		set_output(options, OUTPUT_JSON);
 		break;
 	case OPTION_LIST:
-		columns__print_names();
+		columns_print_names();
 		finish_output();
 		exit(EXIT_SUCCESS);
 	case 'h':
@@ -207,38 +217,48 @@ static void check_together(const struct ibs_options *options)
 {
 	const struct request *request = &options->request;
 	const bool has_stacks = options->folded || options->pprof;
-	const bool has_fields =
-		request->counts.count || request->latencies.count || request->align > 1;
+	const char *field_option = request->counts.option ?: request->latencies.option ?:
+				   request->align > 1 ? "--align" : NULL;
+	static const char *const format_options[] = {
+		[OUTPUT_CSV] = "--csv", [OUTPUT_JSON] = "--json"
+	};
+	const char *top_option = request->top ? "--top" : NULL;
+	const char *format_option = format_options[options->output];
 
 	if (options->rows + !!options->keys.count + options->sharing + has_stacks > 1)
 		errx(EXIT_USAGE,
 		     "give only one of --by, --samples, --sharing, and --folded or --pprof");
-	if (options->rows && (has_fields || request->top))
-		errx(EXIT_USAGE, "--samples does not go with --count, --latency, --top or --align");
-	if (options->sharing && has_fields)
-		errx(EXIT_USAGE, "--sharing does not go with --count, --latency or --align");
-	if (has_stacks && (has_fields || request->top || options->output != OUTPUT_TEXT))
-		errx(EXIT_USAGE,
-		     "stacks take --weight, and no --count, --latency, --top, --align, --csv or --json");
+	if (options->rows && (field_option || top_option))
+		errx(EXIT_USAGE, "%s does not go with %s", options->fields.option ?: "--samples",
+		     field_option ?: top_option);
+	if (options->sharing && field_option)
+		errx(EXIT_USAGE, "--sharing does not go with %s", field_option);
+	if (has_stacks && (field_option || top_option || format_option))
+		errx(EXIT_USAGE, "%s takes --weight, and does not go with %s",
+		     options->folded ? "--folded" : "--pprof",
+		     field_option ?: top_option ?: format_option);
+	if (options->sort && !options->keys.count)
+		errx(EXIT_USAGE, "--sort goes with --by");
 	if (options->weight && !has_stacks)
 		errx(EXIT_USAGE, "--weight goes with --folded or --pprof");
 }
 
-void ibs_options__parse(struct ibs_options *options, int argc, char **argv)
+void ibs_options_parse(struct ibs_options *options, int argc, char **argv)
 {
+	const char *typed;
 	int option;
 
 	*options = (struct ibs_options)DEFAULT_IBS_OPTIONS;
 	optind = 0;
-	while ((option = getopt_long(argc, argv, "b:c:l:sf:w:u:n:a:h", long_options, NULL)) != -1)
-		apply(options, option);
+	while ((option = next_option(argc, argv, "b:c:l:sf:w:u:n:a:h", long_options, &typed)) != -1)
+		apply(options, option, typed);
 	if (argc - optind > 1)
 		errx(EXIT_USAGE, "give one file, not also '%s'", argv[optind + 1]);
-	options->path = argv[optind] ?: "perf.data";
+	options->path = argv[optind] ?: DEFAULT_RECORDING;
 	check_together(options);
 }
 
-void ibs_options__free(struct ibs_options *options)
+void ibs_options_free(struct ibs_options *options)
 {
 	free(options->keys.all);
 	free(options->fields.all);

@@ -2,8 +2,10 @@
 #ifndef ZENPMU_IBS_OPTIONS_H
 #define ZENPMU_IBS_OPTIONS_H
 
-#include "perfdata/object.h"
 #include "request.h"
+#include "symbols/binary.h"
+
+#define DEFAULT_RECORDING "perf.data"
 
 enum output { OUTPUT_TEXT, OUTPUT_CSV, OUTPUT_JSON };
 
@@ -12,8 +14,9 @@ struct ibs_options {
 	enum unit unit; /* none for both */
 	enum output output;
 	bool rows, sharing, folded;
-	const char *pprof, *weight;
-	struct names fields, conditions, keys;
+	const char *pprof, *weight, *sort;
+	struct names fields, keys;
+	struct names conditions; /* whole lists, since a name in them may have commas */
 	struct request request;
 	struct sources sources;
 };
@@ -24,9 +27,9 @@ struct ibs_options {
 	}
 
 /* Cuts @list at its commas, and keeps the pieces. */
-void names__add(struct names *names, char *list);
+void names_add(struct names *names, char *list, const char *option);
 /* Exits after --help or --list, and on a mistake. */
-void ibs_options__parse(struct ibs_options *options, int argc, char **argv);
-void ibs_options__free(struct ibs_options *options);
+void ibs_options_parse(struct ibs_options *options, int argc, char **argv);
+void ibs_options_free(struct ibs_options *options);
 
 #endif

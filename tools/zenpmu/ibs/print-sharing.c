@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "print.h"
-#include "sharing.h"
 
 #define TEXT_ACCESSES 32
 
@@ -25,10 +25,11 @@ static const char *ccx_of(const struct access *access, const char *unknown)
 	return access->ccx == NO_CCX ? unknown : interned("%" PRIu64, access->ccx);
 }
 
-static void print_line_text(const struct shared_line *line)
+static void print_line_text(const struct shared_line *line, const struct sharing *sharing)
 {
-	printf("\nLine %s: %" PRIu64 " cycles, sharing: %s\n", address_of(line), line->cycles,
-	       line->verdict);
+	printf("\nLine %s: %.1f%% of that latency, sharing: %s%s\n", address_of(line),
+	       percent_of(line->weighted_cycles, sharing->weighted_cycles), line->verdict,
+	       line->doubt ? interned(" (%s)", line->doubt) : "");
 	printf("  contended loads: %" PRIu64 " from their own CCX, %" PRIu64
 	       " from another CCX, %" PRIu64 " from another node\n",
 	       line->contended[IN_OWN_CCX], line->contended[IN_OTHER_CCX],
@@ -68,50 +69,55 @@ static void print_line_csv(const struct shared_line *line, size_t rank)
 
 static void print_cost_json(uint64_t cycles, const uint64_t contended[NR_DISTANCES])
 {
-	json_count("cycles", cycles);
+	print_json_count("cycles", cycles);
 	for (enum distance distance = 0; distance < NR_DISTANCES; distance++)
-		json_count(distance_names[distance], contended[distance]);
+		print_json_count(distance_names[distance], contended[distance]);
 }
 
 static void print_line_json(const struct shared_line *line)
 {
-	json_open(NULL, '{');
-	json_text("address", address_of(line));
-	json_text("sharing", line->verdict);
+	print_json_open(NULL, '{');
+	print_json_text("address", address_of(line));
+	print_json_text("sharing", line->verdict);
+	print_json_text("doubt", line->doubt);
 	print_cost_json(line->cycles, line->contended);
-	json_open("accesses", '[');
+	print_json_count("weighted_cycles", line->weighted_cycles);
+	print_json_open("accesses", '[');
 	for (const struct access *at = line->accesses; at < line->accesses + line->nr_accesses;
 	     at++) {
-		json_open(NULL, '{');
-		json_count("first_byte", at->first_byte);
-		json_count("last_byte", at->last_byte);
-		json_text("access", kind_of(at));
+		print_json_open(NULL, '{');
+		print_json_count("first_byte", at->first_byte);
+		print_json_count("last_byte", at->last_byte);
+		print_json_text("access", kind_of(at));
 		if (at->ccx == NO_CCX)
-			json_text("ccx", NULL);
+			print_json_text("ccx", NULL);
 		else
-			json_count("ccx", at->ccx);
-		json_count("pid", at->pid);
-		json_count("tid", at->tid);
-		json_text("sym", pointer_of(at->symbol));
-		json_text("data", pointer_of(at->data));
-		json_count("samples", at->samples);
+			print_json_count("ccx", at->ccx);
+		print_json_count("pid", at->pid);
+		print_json_count("tid", at->tid);
+		print_json_text("sym", pointer_of(at->symbol));
+		print_json_text("data", pointer_of(at->data));
+		print_json_count("samples", at->samples);
 		print_cost_json(at->cycles, at->contended);
-		json_close('}');
+		print_json_close('}');
 	}
-	json_close(']');
-	json_close('}');
+	print_json_close(']');
+	print_json_close('}');
 }
 
-void print_sharing(const struct recording *recording, const struct shared_line *lines, size_t count,
+void print_sharing(const struct recording *recording, const struct sharing *sharing, size_t top,
 		   enum output output)
 {
+	const struct shared_line *lines = sharing->lines;
+	const size_t count = MIN(top, sharing->nr_lines);
+
 	if (output == OUTPUT_JSON) {
 		open_recording_json(recording);
-		json_open("lines", '[');
+		print_json_open("lines", '[');
 		for (size_t i = 0; i < count; i++)
 			print_line_json(&lines[i]);
-		json_close(']');
-		json_close('}');
+		print_json_close(']');
+		print_json_close('}');
 	} else if (output == OUTPUT_CSV) {
 		puts("version,line,address,sharing,first_byte,last_byte,access,ccx,pid,tid,sym,data,samples,cycles,own_ccx,other_ccx,other_node");
 		for (size_t i = 0; i < count; i++)
@@ -120,6 +126,6 @@ void print_sharing(const struct recording *recording, const struct shared_line *
 		puts(count ? "Contended cache lines, by the latency of their contended loads"
 			   : "No load found its cache line modified by another CPU.");
 		for (size_t i = 0; i < count; i++)
-			print_line_text(&lines[i]);
+			print_line_text(&lines[i], sharing);
 	}
 }

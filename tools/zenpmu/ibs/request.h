@@ -14,11 +14,10 @@ struct request {
 };
 
 /* Exits with the reason unless each is a field of one of the units. */
-void request__require(const struct request *request, const struct columns units[NR_UNITS]);
+void request_require(const struct request *request, const struct columns units[NR_UNITS]);
 /* Visits those that are among @columns, each once. */
-void request__for_each(const struct request *request, const struct columns *columns,
-		       void (*visit)(void *state, const struct column *column,
-				     enum tally_kind kind),
-		       void *state);
+void request_for_each(const struct request *request, const struct columns *columns,
+		      void (*visit)(void *state, const struct column *column, enum tally_kind kind),
+		      void *state);
 
 #endif

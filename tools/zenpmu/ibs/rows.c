@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/array.h"
-#include "view.h"
+#include "views.h"
 
 struct row_cell {
 	const char *name;
@@ -26,7 +26,7 @@ static void add_cell(struct rows *rows, const struct columns units[NR_UNITS], co
 			return;
 	}
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
-		cell.units[unit] = columns__find(&units[unit], name);
+		cell.units[unit] = columns_find(&units[unit], name);
 		if (cell.units[unit])
 			cell.name = cell.units[unit]->name;
 	}
@@ -41,7 +41,7 @@ static void start(struct job *job)
 
 	rows->json = job->options->output == OUTPUT_JSON;
 	for (size_t i = 0; i < names->count; i++) {
-		columns__require(units, names->all[i]);
+		columns_require(units, names->all[i], names->option);
 		add_cell(rows, units, names->all[i]);
 	}
 	for (enum unit unit = 0; !names->count && unit < NR_UNITS; unit++) {
@@ -58,15 +58,15 @@ static void start(struct job *job)
 
 static void print_cell(const struct column *column, uint64_t value, bool json)
 {
-	const char *label = column__label(column, value);
+	const char *label = column_label(column, value);
 	bool worded = label && !column->field->numbered;
 	char text[VALUE_SIZE];
 
 	if (!worded)
-		label = column__format(column, value, text);
+		label = column_format(column, value, text);
 	if (!json)
 		fputs_unlocked(label, stdout);
-	else if (worded || column__is_hex(column))
+	else if (worded || column_is_hex(column))
 		printf("\"%s\":\"%s\"", column->name, label);
 	else
 		printf("\"%s\":%s", column->name, label);
@@ -78,12 +78,12 @@ static void print_row(const struct rows *rows, const struct sample *sample)
 	       unit_table(sample->unit)->pmu);
 	for (size_t i = 0; i < rows->nr_cells; i++) {
 		const struct column *column = rows->cells[i].units[sample->unit];
-		bool valid = column && column__valid(column, sample);
+		bool valid = column && column_valid(column, sample);
 
 		if (valid || !rows->json)
 			putchar_unlocked(',');
 		if (valid)
-			print_cell(column, column__value(column, sample), rows->json);
+			print_cell(column, column_value(column, sample), rows->json);
 	}
 	if (fputs_unlocked(rows->json ? "}\n" : "\n", stdout) == EOF || ferror_unlocked(stdout))
 		err(EXIT_FAILURE, "cannot write the rows");
@@ -103,4 +103,6 @@ static void finish(struct job *job)
 	free(rows);
 }
 
-const struct view rows_view = { .start = start, .add = add, .finish = finish };
+const struct ibs_view rows_view = {
+	.prints_as_it_goes = true, .start = start, .add = add, .finish = finish
+};

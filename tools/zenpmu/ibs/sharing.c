@@ -5,21 +5,21 @@
  */
 #include <sys/param.h>
 
-#include "keys.h"
 #include "sharing.h"
-#include "view.h"
 
 #define LINE_BYTES 64
-#define TEXT_LINES 10
+/* With so many, bytes that a thread uses in three accesses of ten are missed once in 35 times. */
+#define ENOUGH_SAMPLES 10
 #define KEY_WORDS (offsetof(struct access, samples) / sizeof(uint64_t))
 #define ACCESS_WORDS (sizeof(struct access) / sizeof(uint64_t))
 
 enum { SOURCE_OWN_CCX = 1, SOURCE_OTHER_NODE = 5 };
 enum { STATE_MODIFIED };
+enum { USED_BYTES, SAMPLES };
 
 enum part { LOAD, STORE, LINEAR, PHYSICAL, WIDTH, MISS, STATE, SOURCE, LATENCY, SYMBOL, DATA, CCX };
 
-static const char *const part_names[] = {
+static const char *const part_names[SHARING_PARTS] = {
 	[LOAD] = "LdOp",	 [STORE] = "StOp",
 	[LINEAR] = "IbsDCLinAd", [PHYSICAL] = "IbsDCPhysAd",
 	[WIDTH] = "OpMemWidth",	 [MISS] = "L2Miss",
@@ -28,22 +28,24 @@ static const char *const part_names[] = {
 	[DATA] = "data",	 [CCX] = "ccx",
 };
 
-struct sharing {
-	struct key parts[COUNT_OF(part_names)];
-	struct tuples lines, accesses;
-};
-
-static void start(struct job *job)
+bool sharing_is_possible(const struct recording *recording)
 {
-	struct sharing *sharing = job->state = new_array(1, sizeof(*sharing));
+	return recording->machine_facts & IBS_ZEN4_EXTENSIONS && !recording->is_of_clock &&
+	       recording_has(recording, PERF_SAMPLE_CPU);
+}
 
-	for (size_t i = 0; i < COUNT_OF(part_names); i++) {
-		key__require(part_names[i], job->recording, job->columns);
-		sharing->parts[i] =
-			(struct key){ .recording = job->recording, .resolver = &job->resolver };
-		key__init(&sharing->parts[i], part_names[i], &job->columns[UNIT_OP]);
+void sharing_init(struct sharing *sharing, struct job *job)
+{
+	/* Earlier parts have one source for every cache of a node, the core's own L3 included. */
+	if (!(job->recording->machine_facts & IBS_ZEN4_EXTENSIONS))
+		errx(EXIT_FAILURE,
+		     "--sharing needs the data sources of Zen 4 or later, and %s has older ones",
+		     job->recording->name);
+	for (size_t i = 0; i < SHARING_PARTS; i++) {
+		key_require(job, part_names[i], "--sharing");
+		key_init(&sharing->parts[i], job, UNIT_OP, part_names[i]);
 	}
-	sharing->lines = (struct tuples)TUPLES(2, 0);
+	sharing->contended_lines = (struct tuples)TUPLES(2, 0);
 	sharing->accesses = (struct tuples)TUPLES(KEY_WORDS, ACCESS_WORDS - KEY_WORDS);
 }
 
@@ -52,7 +54,7 @@ static uint64_t value_or(const struct sharing *sharing, enum part part, const st
 {
 	uint64_t value;
 
-	return key__value(&sharing->parts[part], sample, &value) ? value : otherwise;
+	return key_value(&sharing->parts[part], sample, &value) ? value : otherwise;
 }
 
 /* Without the physical address, a line can only be told within one process. */
@@ -60,7 +62,7 @@ static bool find_line(const struct sharing *sharing, const struct sample *sample
 {
 	uint64_t linear, physical;
 
-	if (sample->unit != UNIT_OP || !key__value(&sharing->parts[LINEAR], sample, &linear))
+	if (sample->unit != UNIT_OP || !key_value(&sharing->parts[LINEAR], sample, &linear))
 		return false;
 	physical = value_or(sharing, PHYSICAL, sample, 0);
 	line[0] = (physical ?: linear) / LINE_BYTES;
@@ -68,21 +70,18 @@ static bool find_line(const struct sharing *sharing, const struct sample *sample
 	return true;
 }
 
-static bool is_contended(const struct sharing *sharing, const struct sample *sample)
+bool sharing_is_contended(const struct sharing *sharing, const struct sample *sample)
 {
 	return value_or(sharing, LOAD, sample, 0) && value_or(sharing, MISS, sample, 0) &&
 	       value_or(sharing, STATE, sample, UINT64_MAX) == STATE_MODIFIED;
 }
 
-static void preview(struct job *job, const struct sample *const *samples, size_t count)
+void sharing_preview(struct sharing *sharing, const struct sample *sample)
 {
-	struct sharing *sharing = job->state;
 	uint64_t line[2];
 
-	for (size_t i = 0; i < count; i++) {
-		if (find_line(sharing, samples[i], line) && is_contended(sharing, samples[i]))
-			tuples__add(&sharing->lines, line);
-	}
+	if (find_line(sharing, sample, line) && sharing_is_contended(sharing, sample))
+		tuples_add(&sharing->contended_lines, line);
 }
 
 static void add_access(struct sharing *sharing, const struct sample *sample, size_t line)
@@ -105,31 +104,28 @@ static void add_access(struct sharing *sharing, const struct sample *sample, siz
 
 	if (!key.loads && !key.stores)
 		return;
-	access = (struct access *)tuples__row(&sharing->accesses,
-					      tuples__add(&sharing->accesses, &key.line));
+	access = (struct access *)tuples_row(&sharing->accesses,
+					     tuples_add(&sharing->accesses, &key.line));
 	access->samples++;
 	access->address = address - first;
-	if (!is_contended(sharing, sample))
+	if (!sharing_is_contended(sharing, sample))
 		return;
 	access->contended[source == SOURCE_OWN_CCX	? IN_OWN_CCX
 			  : source == SOURCE_OTHER_NODE ? IN_OTHER_NODE
 							: IN_OTHER_CCX]++;
 	access->cycles += value_or(sharing, LATENCY, sample, 0);
+	access->weighted_cycles += value_or(sharing, LATENCY, sample, 0) * sample->weight;
 }
 
-static void add(struct job *job, const struct sample *const *samples, size_t count)
+size_t sharing_add(struct sharing *sharing, const struct sample *sample)
 {
-	struct sharing *sharing = job->state;
+	uint64_t key[2];
+	size_t line = find_line(sharing, sample, key) ? tuples_find(&sharing->contended_lines, key)
+						      : SIZE_MAX;
 
-	for (size_t i = 0; i < count; i++) {
-		uint64_t key[2];
-		size_t line = find_line(sharing, samples[i], key)
-				      ? tuples__find(&sharing->lines, key)
-				      : SIZE_MAX;
-
-		if (line != SIZE_MAX)
-			add_access(sharing, samples[i], line);
-	}
+	if (line != SIZE_MAX)
+		add_access(sharing, sample, line);
+	return line;
 }
 
 static uint64_t bytes_of(const struct access *access)
@@ -140,28 +136,34 @@ static uint64_t bytes_of(const struct access *access)
 
 /*
  * Sharing is true if a thread uses a byte that another writes, and false if it loses the line for a
- * byte that it never uses. Returns the number of threads.
+ * byte that it never uses. A few samples cannot show a "never". Returns the number of threads.
  */
 static size_t judge(struct shared_line *line)
 {
 	static const char *const verdicts[2][2] = { { "unknown", "false" }, { "true", "both" } };
 	uint64_t written = 0, used_by_any = 0, used_by_several = 0, used_by_all = UINT64_MAX;
-	struct tuples threads = TUPLES(1, 1);
+	struct tuples threads = TUPLES(1, 2);
 
 	for (const struct access *at = line->accesses; at < line->accesses + line->nr_accesses;
 	     at++) {
-		*tuples__extra(&threads, tuples__add(&threads, &at->tid)) |= bytes_of(at);
+		uint64_t *thread = tuples_extra(&threads, tuples_add(&threads, &at->tid));
+
+		thread[USED_BYTES] |= bytes_of(at);
+		thread[SAMPLES] += at->samples;
 		written |= at->stores ? bytes_of(at) : 0;
 	}
 	for (size_t i = 0; i < threads.count; i++) {
-		uint64_t used = *tuples__extra(&threads, i);
+		uint64_t used = tuples_extra(&threads, i)[USED_BYTES];
 
 		used_by_several |= used & used_by_any;
 		used_by_any |= used;
-		used_by_all &= used;
+		if (tuples_extra(&threads, i)[SAMPLES] >= ENOUGH_SAMPLES)
+			used_by_all &= used;
 	}
 	line->verdict = verdicts[!!(written & used_by_several)][!!(written & ~used_by_all)];
-	tuples__free(&threads);
+	if (!(written & (used_by_several | ~used_by_all)))
+		line->doubt = written ? "too few samples" : "no store was sampled";
+	tuples_free(&threads);
 	return threads.count;
 }
 
@@ -174,6 +176,7 @@ static struct shared_line add_up(const struct access *first, const struct access
 		for (enum distance distance = 0; distance < NR_DISTANCES; distance++)
 			line.contended[distance] += at->contended[distance];
 		line.cycles += at->cycles;
+		line.weighted_cycles += at->weighted_cycles;
 		line.nr_accesses++;
 	}
 	return line;
@@ -183,33 +186,31 @@ static int by_falling_cycles(const void *left, const void *right)
 {
 	const struct shared_line *a = left, *b = right;
 
-	return COMPARE(b->cycles, a->cycles) ?: COMPARE(a->accesses, b->accesses);
+	return COMPARE(b->weighted_cycles, a->weighted_cycles) ?: COMPARE(a->accesses, b->accesses);
 }
 
-static void finish(struct job *job)
+void sharing_finish(struct sharing *sharing)
 {
-	const struct ibs_options *options = job->options;
-	size_t top = options->request.top ?: options->output == OUTPUT_TEXT ? TEXT_LINES : SIZE_MAX;
-	struct sharing *sharing = job->state;
-	struct shared_line *lines = NULL, line;
-	size_t count = 0;
+	struct shared_line line;
 
-	tuples__sort(&sharing->accesses);
+	tuples_sort(&sharing->accesses);
 	for (size_t i = 0; i < sharing->accesses.count; i += line.nr_accesses) {
 		const struct access *all = (struct access *)sharing->accesses.rows;
 
 		line = add_up(all + i, all + sharing->accesses.count);
 		/* A thread also finds its own modified lines in the L3 cache. */
-		if (judge(&line) > 1 || line.contended[IN_OTHER_CCX] ||
-		    line.contended[IN_OTHER_NODE])
-			*append(lines, count) = line;
+		if ((judge(&line) > 1 && line.contended[IN_OWN_CCX]) ||
+		    line.contended[IN_OTHER_CCX] || line.contended[IN_OTHER_NODE]) {
+			*append(sharing->lines, sharing->nr_lines) = line;
+			sharing->weighted_cycles += line.weighted_cycles;
+		}
 	}
-	sort_array(lines, count, by_falling_cycles);
-	print_sharing(job->recording, lines, MIN(count, top), options->output);
-	free(lines);
-	tuples__free(&sharing->lines);
-	tuples__free(&sharing->accesses);
-	free(sharing);
+	sort_array(sharing->lines, sharing->nr_lines, by_falling_cycles);
 }
 
-const struct view sharing_view = { start, preview, add, finish };
+void sharing_free(struct sharing *sharing)
+{
+	free(sharing->lines);
+	tuples_free(&sharing->contended_lines);
+	tuples_free(&sharing->accesses);
+}

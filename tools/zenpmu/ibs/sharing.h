@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* --sharing: the cache lines that CPUs take from each other, and who uses which of their bytes. */
+/* The cache lines that CPUs take from each other, and who uses which of their bytes. */
 #ifndef ZENPMU_IBS_SHARING_H
 #define ZENPMU_IBS_SHARING_H
 
-#include "base/tuples.h"
-#include "options.h"
+#include "keys.h"
 
 /* Where a contended load found its line. */
 enum distance { IN_OWN_CCX, IN_OTHER_CCX, IN_OTHER_NODE, NR_DISTANCES };
@@ -15,7 +14,7 @@ struct access {
 	uint64_t first_byte, last_byte, loads, stores;
 	uint64_t ccx; /* NO_CCX if unknown */
 	uint64_t pid, tid, symbol, data;
-	uint64_t samples, contended[NR_DISTANCES], cycles, address;
+	uint64_t samples, contended[NR_DISTANCES], cycles, weighted_cycles, address;
 };
 
 #define NO_CCX UINT64_MAX
@@ -24,11 +23,32 @@ struct shared_line {
 	const struct access *accesses; /* by their first byte */
 	size_t nr_accesses;
 	uint64_t address; /* linear, as one of its users has it */
-	uint64_t contended[NR_DISTANCES], cycles;
+	uint64_t contended[NR_DISTANCES], cycles, weighted_cycles;
 	const char *verdict; /* false, true, both or unknown */
+	const char *doubt; /* why it is unknown */
 };
 
-void print_sharing(const struct recording *recording, const struct shared_line *lines, size_t count,
-		   enum output output);
+#define SHARING_PARTS 12
+
+struct sharing {
+	struct key parts[SHARING_PARTS];
+	struct tuples contended_lines, accesses;
+
+	/* From sharing_finish(), by their falling weighted cycles. */
+	struct shared_line *lines;
+	size_t nr_lines;
+	uint64_t weighted_cycles;
+};
+
+bool sharing_is_possible(const struct recording *recording);
+/* Exits with the reason if the recording cannot tell. */
+void sharing_init(struct sharing *sharing, struct job *job);
+/* Every sample goes through the first, and then every one through the second. */
+void sharing_preview(struct sharing *sharing, const struct sample *sample);
+/* Returns what the accesses to its line have as their line, or SIZE_MAX. */
+size_t sharing_add(struct sharing *sharing, const struct sample *sample);
+bool sharing_is_contended(const struct sharing *sharing, const struct sample *sample);
+void sharing_finish(struct sharing *sharing);
+void sharing_free(struct sharing *sharing);
 
 #endif

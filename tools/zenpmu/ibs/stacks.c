@@ -1,57 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <sys/param.h>
+
 #include "base/text.h"
-#include "keys.h"
-#include "perfdata/details.h"
 #include "stacks.h"
-#include "view.h"
 
 /* A record has at most 64 KiB. */
 #define MAX_DEPTH (65536 / sizeof(uint64_t))
+#define NO_FRAMES ((struct tuples)TUPLES(2, sizeof(struct frame) / sizeof(uint64_t) - 2))
 
-struct stacks {
-	enum unit unit;
-	const struct column *weight;
-	struct tuples frames;
-};
-
-static void start(struct job *job)
+void stacks_init(struct stacks *stacks, struct job *job, enum unit unit,
+		 const struct column *latency)
 {
-	const char *weight = job->options->weight;
-	struct stacks *stacks = job->state = new_array(1, sizeof(*stacks));
-
-	key__require("sym", job->recording, job->columns);
-	stacks->frames = (struct tuples)TUPLES(2, 2);
-	stacks->unit = job->columns[UNIT_OP].count ? UNIT_OP : UNIT_FETCH;
-	job->resolver.wants_lines = job->options->pprof;
-	if (!weight) {
-		if (stacks->unit == UNIT_OP && job->columns[UNIT_FETCH].count)
-			errx(EXIT_USAGE, "%s has op and fetch samples: choose with --unit",
-			     job->recording->name);
-		return;
-	}
-	columns__require(job->columns, weight);
-	stacks->unit = columns__find(&job->columns[UNIT_OP], weight) ? UNIT_OP : UNIT_FETCH;
-	stacks->weight = columns__find(&job->columns[stacks->unit], weight);
-	if (!column__is_latency(stacks->weight))
-		errx(EXIT_USAGE, "--weight: %s is not a latency", stacks->weight->name);
+	*stacks = (struct stacks){ unit, latency, NO_FRAMES, .first_time = UINT64_MAX };
+	job->resolver.wants_lines = true;
 }
 
 /*
  * The chain is that of the NMI, which comes a little after the sample. So the sampled address takes
  * the place of the first one on its side, and a kernel that was entered only since is left out.
- * A return address lies just after its call. Returns the depth; the leaf is first.
+ * A return address lies just after its call.
  */
-static size_t unwind(const struct recording *recording, const struct sample *sample,
-		     uint64_t addresses[MAX_DEPTH])
+size_t unwind(const struct recording *recording, const struct sample *sample,
+	      const uint64_t **addresses)
 {
-	const uint64_t leaf = sample__address(recording, sample);
+	const uint64_t leaf = sample_address(recording, sample);
+	static uint64_t found[MAX_DEPTH];
 	struct cursor chain = { 0 };
 	bool is_interrupted = true;
 	size_t depth = 0;
 
-	addresses[depth++] = leaf;
-	if (sample__event(recording, sample)->sample_type & PERF_SAMPLE_CALLCHAIN)
-		chain = sample__chain(recording, sample);
+	*addresses = found;
+	found[depth++] = leaf;
+	if (sample_event(recording, sample)->sample_type & PERF_SAMPLE_CALLCHAIN &&
+	    !(sample_task(sample) & IN_GUEST))
+		chain = sample_chain(recording, sample);
 	while (chain.left) {
 		uint64_t address = take_u64(&chain);
 
@@ -61,55 +43,71 @@ static size_t unwind(const struct recording *recording, const struct sample *sam
 		}
 		if (is_kernel_address(address) == is_kernel_address(leaf) ? !is_interrupted
 									  : is_kernel_address(leaf))
-			addresses[depth++] = address - !is_interrupted;
+			found[depth++] = address - !is_interrupted;
 		is_interrupted = false;
 	}
 	return depth;
 }
 
-static void add_stack(struct job *job, const struct sample *sample)
+/* Both the caller and the result are an index plus one. */
+static uint64_t callee(struct tuples *frames, uint64_t caller, const void *what)
 {
-	static uint64_t addresses[MAX_DEPTH];
-	struct stacks *stacks = job->state;
-	const uint64_t time = sample__time(sample);
-	const char *comm =
-		history__comm(&job->resolver.history, sample->context[CONTEXT_TID], time, &ALWAYS);
-	size_t index = tuples__add(&stacks->frames, (uint64_t[]){ 0, word_of(comm ?: UNKNOWN) });
+	return tuples_add(frames, (uint64_t[]){ caller, word_of(what) }) + 1;
+}
 
-	for (size_t depth = unwind(job->recording, sample, addresses); depth--;) {
-		const struct place *place =
-			resolver__code(&job->resolver, sample->context[CONTEXT_PID], time,
-				       addresses[depth])
-				->place;
+void stacks_add(struct stacks *stacks, struct job *job, const struct sample *sample)
+{
+	const uint64_t time = sample_time(sample), *addresses;
+	const char *comm;
+	struct frame *leaf;
+	uint64_t frame;
 
-		index = tuples__add(&stacks->frames, (uint64_t[]){ index + 1, word_of(place) });
+	if (sample->unit != stacks->unit)
+		return;
+	comm = history_comm(&job->resolver.history, sample->context[CONTEXT_TID], time, &ALWAYS);
+	frame = callee(&stacks->frames, 0, comm ?: UNKNOWN);
+	for (size_t depth = unwind(job->recording, sample, &addresses); depth--;)
+		frame = callee(
+			&stacks->frames, frame,
+			resolver_code(&job->resolver, sample_task(sample), time, addresses[depth]));
+	leaf = frame_at(&stacks->frames, frame - 1);
+	amount_add(&leaf->amount, (struct amount){ 1, sample->weight });
+	if (stacks->latency && column_valid(stacks->latency, sample))
+		leaf->latency += column_value(stacks->latency, sample) * sample->weight;
+	stacks->first_time = MIN(stacks->first_time, time);
+	stacks->last_time = MAX(stacks->last_time, time);
+}
+
+static const char *marked_symbol(const struct place *place)
+{
+	if (!place->object || place->object->kind == OBJECT_FILE ||
+	    place->object->kind == OBJECT_MEMORY)
+		return place->symbol;
+	return interned("%s_[%c]", place->symbol, place->object->kind == OBJECT_JIT ? 'j' : 'k');
+}
+
+static uint64_t add_named(struct tuples *named, uint64_t caller, const struct place *place)
+{
+	caller = callee(named, caller, marked_symbol(place));
+	for (size_t i = place->nr_frames; i > 1; i--)
+		caller = callee(named, caller, interned("%s_[i]", place->frames[i - 2].function));
+	return caller;
+}
+
+struct tuples stacks_by_name(const struct stacks *stacks)
+{
+	uint64_t *merged = new_array(stacks->frames.count, sizeof(*merged));
+	struct tuples named = NO_FRAMES;
+
+	for (size_t i = 0; i < stacks->frames.count; i++) {
+		const struct frame *frame = frame_at(&stacks->frames, i);
+		const void *what = pointer_of(frame->what);
+
+		merged[i] = frame->caller ? add_named(&named, merged[frame->caller - 1], what)
+					  : callee(&named, 0, what);
+		amount_add(&frame_at(&named, merged[i] - 1)->amount, frame->amount);
+		frame_at(&named, merged[i] - 1)->latency += frame->latency;
 	}
-	frame_at(&stacks->frames, index)->samples++;
-	if (stacks->weight && column__valid(stacks->weight, sample))
-		frame_at(&stacks->frames, index)->weight += column__value(stacks->weight, sample);
+	free(merged);
+	return named;
 }
-
-static void add(struct job *job, const struct sample *const *samples, size_t count)
-{
-	const struct stacks *stacks = job->state;
-
-	for (size_t i = 0; i < count; i++) {
-		if (samples[i]->unit == stacks->unit)
-			add_stack(job, samples[i]);
-	}
-}
-
-static void finish(struct job *job)
-{
-	struct stacks *stacks = job->state;
-	const char *weight = stacks->weight ? stacks->weight->name : NULL;
-
-	if (job->options->pprof)
-		write_pprof(&stacks->frames, weight, job->options->pprof);
-	if (job->options->folded)
-		print_folded(&stacks->frames, weight);
-	tuples__free(&stacks->frames);
-	free(stacks);
-}
-
-const struct view stacks_view = { .start = start, .add = add, .finish = finish };

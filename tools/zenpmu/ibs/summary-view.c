@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The overview, --count and --latency. */
 #include "print.h"
-#include "view.h"
+#include "views.h"
 
 static void start(struct job *job)
 {
 	struct summary *units = job->state = new_array(NR_UNITS, sizeof(*units));
 
-	request__require(&job->options->request, job->columns);
+	request_require(&job->options->request, job->columns);
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
 		if (job->columns[unit].count)
-			summary__init(&units[unit], unit, &job->columns[unit],
-				      &job->options->request);
+			summary_init(&units[unit], unit, &job->columns[unit],
+				     &job->options->request);
+		units[unit].basis = recording_basis(job->recording, unit);
 	}
 }
 
@@ -20,7 +21,7 @@ static void add(struct job *job, const struct sample *const *samples, size_t cou
 	struct summary *units = job->state;
 
 	if (!units[UNIT_OP].pmu || !units[UNIT_FETCH].pmu) {
-		summary__add(&units[units[UNIT_OP].pmu ? UNIT_OP : UNIT_FETCH], samples, count);
+		summary_add(&units[units[UNIT_OP].pmu ? UNIT_OP : UNIT_FETCH], samples, count);
 		return;
 	}
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
@@ -31,7 +32,7 @@ static void add(struct job *job, const struct sample *const *samples, size_t cou
 			chosen[nr_chosen] = samples[i];
 			nr_chosen += samples[i]->unit == unit;
 		}
-		summary__add(&units[unit], chosen, nr_chosen);
+		summary_add(&units[unit], chosen, nr_chosen);
 	}
 }
 
@@ -41,7 +42,7 @@ static void finish(struct job *job)
 
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
 		if (units[unit].pmu)
-			summary__finish(&units[unit]);
+			summary_finish(&units[unit]);
 	}
 	if (job->options->output == OUTPUT_JSON)
 		print_summary_json(job->recording, units);
@@ -50,8 +51,10 @@ static void finish(struct job *job)
 	else
 		print_summary_text(job->recording, units);
 	for (enum unit unit = 0; unit < NR_UNITS; unit++)
-		summary__free(&units[unit]);
+		summary_free(&units[unit]);
 	free(units);
 }
 
-const struct view summary_view = { .start = start, .add = add, .finish = finish };
+const struct ibs_view summary_view = {
+	.needs_only_registers = true, .start = start, .add = add, .finish = finish
+};

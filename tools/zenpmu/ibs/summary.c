@@ -4,17 +4,20 @@
  * sample only counts towards its combination, in a cache of patterns, and a pattern is taken
  * apart into fields when it leaves the cache.
  */
+#include <sys/param.h>
+
 #include "base/array.h"
 #include "summary.h"
 
 #define NARROW_BITS 5
 #define PATTERN_ORDER 13
-#define OVERTALLY_TOP 10
-#define OVERTALLY_VALUES 4096 /* so that its tables stay in the L2 cache */
+#define OVERVIEW_TOP 10
+#define OVERVIEW_VALUES 4096 /* so that its tables stay in the L2 cache */
 #define COUNT_VALUES 65536
 
 struct pattern {
-	uint64_t key, facts, count;
+	uint64_t key, facts;
+	struct amount amount;
 };
 
 static uint64_t rotate(uint64_t word, unsigned int bits)
@@ -67,7 +70,7 @@ static void add_tally(void *state, const struct column *column, enum tally_kind 
 	struct summary *summary = state;
 	const struct request *request = summary->request;
 	struct tally_list *list = &summary->wide;
-	struct tally *tally;
+	struct histogram *tally;
 
 	if (!column)
 		return;
@@ -76,14 +79,16 @@ static void add_tally(void *state, const struct column *column, enum tally_kind 
 	tally->kind = kind;
 	if (column->kind == COLUMN_ADDRESS)
 		tally->column.bits = -request->align;
-	if (column__max(column) <= UINT16_MAX) {
-		tally->counts = new_array(column__max(column) + 1, sizeof(*tally->counts));
-		if (is_in_key(summary, column))
+	if (column_max(column) <= UINT16_MAX) {
+		tally->counts = new_array(column_max(column) + 1, sizeof(*tally->counts));
+		if (is_in_key(summary, column)) {
 			list = &summary->narrow;
+			tally->used_bits = UINT64_MAX;
+		}
 	} else {
-		frequent__init(&tally->frequent, request->max_values
-							 ?: summary->overview ? OVERTALLY_VALUES
-									      : COUNT_VALUES);
+		frequent_init(&tally->frequent, request->max_values
+							?: summary->overview ? OVERVIEW_VALUES
+									     : COUNT_VALUES);
 	}
 	*append(list->all, list->count) = tally;
 	*append(summary->tallies.all, summary->tallies.count) = tally;
@@ -94,24 +99,24 @@ static void add_overview(struct summary *summary, const struct columns *columns)
 	static const char *const hottest[] = { "IbsOpRip", "IbsDCLinAd", "IbsFetchLinAd" };
 
 	summary->overview = true;
-	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
-		if (is_narrow(column) && column__max(column) == 1 && !column->field->texts)
+	for (const struct column *column = columns->all; column < columns_end(columns); column++) {
+		if (is_narrow(column) && column_max(column) == 1 && !column->field->texts)
 			add_tally(summary, column, TALLY_FLAG);
 	}
-	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
-		if (is_narrow(column) && (column__max(column) > 1 || column->field->texts))
+	for (const struct column *column = columns->all; column < columns_end(columns); column++) {
+		if (is_narrow(column) && (column_max(column) > 1 || column->field->texts))
 			add_tally(summary, column, TALLY_COUNTS);
 	}
-	for (const struct column *column = columns->all; column < columns__end(columns); column++) {
-		if (column__is_latency(column))
+	for (const struct column *column = columns->all; column < columns_end(columns); column++) {
+		if (column_is_latency(column))
 			add_tally(summary, column, TALLY_LATENCY);
 	}
 	for (size_t i = 0; i < sizeof(hottest) / sizeof(*hottest); i++)
-		add_tally(summary, columns__find(columns, hottest[i]), TALLY_COUNTS);
+		add_tally(summary, columns_find(columns, hottest[i]), TALLY_COUNTS);
 }
 
-void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
-		   const struct request *request)
+void summary_init(struct summary *summary, enum unit unit, const struct columns *columns,
+		  const struct request *request)
 {
 	*summary = (struct summary){
 		.pmu = unit_table(unit)->pmu,
@@ -121,24 +126,25 @@ void summary__init(struct summary *summary, enum unit unit, const struct columns
 	plan_key(summary, columns);
 	if (!request->counts.count && !request->latencies.count)
 		add_overview(summary, columns);
-	request__for_each(request, columns, add_tally, summary);
+	request_for_each(request, columns, add_tally, summary);
 }
 
 static void retire(struct summary *summary, const struct pattern *pattern)
 {
 	struct sample sample;
 
-	if (!pattern->count)
+	if (!pattern->amount.samples)
 		return;
 	sample.facts = pattern->facts;
 	for (size_t i = 0; i < summary->nr_parts; i++)
 		sample.ibs.registers[summary->parts[i].index] =
 			rotate(pattern->key, -summary->parts[i].rotation);
 	for (size_t i = 0; i < summary->narrow.count; i++) {
-		struct tally *tally = summary->narrow.all[i];
+		struct histogram *tally = summary->narrow.all[i];
 
-		if (column__valid(&tally->column, &sample))
-			tally->counts[column__value(&tally->column, &sample)] += pattern->count;
+		if (column_valid(&tally->column, &sample))
+			amount_add(&tally->counts[column_value(&tally->column, &sample)],
+				   pattern->amount);
 	}
 }
 
@@ -169,50 +175,67 @@ static void count_patterns(struct summary *summary, const struct sample *const *
 	}
 	for (size_t s = 0; s < count; s++) {
 		struct pattern *place = places[s];
+		const struct amount amount = { 1, samples[s]->weight };
 		uint64_t facts = samples[s]->facts;
 
+		prefetch_next_batch(samples[s]);
 		if (is_pattern(&place[0], keys[s], facts)) {
-			place[0].count++;
+			amount_add(&place[0].amount, amount);
 		} else if (is_pattern(&place[1], keys[s], facts)) {
-			place[1].count++;
+			amount_add(&place[1].amount, amount);
 		} else {
-			place += place[1].count < place[0].count;
+			place += place[1].amount.samples < place[0].amount.samples;
 			retire(summary, place);
-			*place = (struct pattern){ keys[s], facts, 1 };
+			*place = (struct pattern){ keys[s], facts, amount };
 		}
 	}
 }
 
 /* Whether a sample has a value is as good as random, so these loops do not branch on it. */
-static void count_frequent(struct tally *tally, const struct sample *const *samples, size_t count)
+static void count_frequent(struct histogram *tally, const struct sample *const *samples,
+			   size_t count)
 {
 	const struct column column = tally->column; /* a copy stays in registers */
-	uint64_t values[BATCH_SIZE];
+	uint64_t values[BATCH_SIZE], weights[BATCH_SIZE];
 	size_t kept = 0;
 
 	for (size_t s = 0; s < count; s++) {
-		values[kept] = column__value(&column, samples[s]);
-		kept += column__valid(&column, samples[s]);
+		values[kept] = column_value(&column, samples[s]);
+		weights[kept] = samples[s]->weight;
+		kept += column_valid(&column, samples[s]);
 	}
-	frequent__add(&tally->frequent, values, kept);
+	frequent_add(&tally->frequent, values, weights, kept);
 }
 
-static void count_exactly(struct tally *tally, const struct sample *const *samples, size_t count)
+static void count_exactly(struct histogram *tally, const struct sample *const *samples,
+			  size_t count)
 {
 	const struct column column = tally->column;
-	uint64_t *counts = tally->counts;
+	struct amount *counts = tally->counts;
+	uint64_t used_bits = 0;
 
-	for (size_t s = 0; s < count; s++)
-		counts[column__value(&column, samples[s])] += column__valid(&column, samples[s]);
+	for (size_t s = 0; s < count; s++) {
+		const uint64_t is_valid = column_valid(&column, samples[s]);
+		const uint64_t value = column_value(&column, samples[s]);
+
+		amount_add(&counts[value],
+			   (struct amount){ is_valid, samples[s]->weight & -is_valid });
+		used_bits |= value;
+	}
+	tally->used_bits |= used_bits;
 }
 
-void summary__add(struct summary *summary, const struct sample *const *samples, size_t count)
+void summary_add(struct summary *summary, const struct sample *const *samples, size_t count)
 {
-	summary->samples += count;
+	uint64_t weight = 0;
+
+	for (size_t s = 0; s < count; s++)
+		weight += samples[s]->weight;
+	amount_add(&summary->total, (struct amount){ count, weight });
 	if (summary->narrow.count)
 		count_patterns(summary, samples, count);
 	for (size_t i = 0; i < summary->wide.count; i++) {
-		struct tally *tally = summary->wide.all[i];
+		struct histogram *tally = summary->wide.all[i];
 
 		if (tally->counts)
 			count_exactly(tally, samples, count);
@@ -221,74 +244,73 @@ void summary__add(struct summary *summary, const struct sample *const *samples, 
 	}
 }
 
-int by_falling_count(const void *left, const void *right)
+int by_falling_weight(const void *left, const void *right)
 {
 	const struct value_count *a = left, *b = right;
 
-	if (a->count != b->count)
-		return a->count < b->count ? 1 : -1;
-	return (a->value > b->value) - (a->value < b->value);
+	return COMPARE(b->amount.weight, a->amount.weight) ?: COMPARE(a->value, b->value);
 }
 
 /* Sorting every address would take as long as reading the file, so drop the losers early. */
-static void keep_top(struct tally *tally, size_t top)
+static void keep_top(struct histogram *tally, size_t top)
 {
 	struct value_count *entries = tally->entries;
 	size_t kept = 0;
 	bool sorted_once = false;
 
 	for (size_t i = 0; i < tally->nr_entries; i++) {
-		if (sorted_once && by_falling_count(&entries[i], &entries[top - 1]) > 0)
+		if (sorted_once && by_falling_weight(&entries[i], &entries[top - 1]) > 0)
 			continue;
 		entries[kept++] = entries[i];
 		if (kept / 2 == top) {
-			qsort(entries, kept, sizeof(*entries), by_falling_count);
+			qsort(entries, kept, sizeof(*entries), by_falling_weight);
 			kept = top;
 			sorted_once = true;
 		}
 	}
-	qsort(entries, kept, sizeof(*entries), by_falling_count);
+	qsort(entries, kept, sizeof(*entries), by_falling_weight);
 	tally->nr_entries = kept < top ? kept : top;
 }
 
-static void collect(struct tally *tally)
+static void collect(struct histogram *tally)
 {
-	uint64_t max = column__max(&tally->column);
+	uint64_t max = MIN(column_max(&tally->column), tally->used_bits);
 
 	if (!tally->counts) {
-		tally->entries = frequent__finish(&tally->frequent);
+		tally->entries = frequent_finish(&tally->frequent);
 		tally->nr_entries = tally->frequent.used;
 		tally->valid = tally->frequent.total;
-		tally->error = tally->frequent.error;
+		tally->error = (struct amount){ tally->frequent.error,
+						tally->frequent.error * tally->frequent.heaviest };
 		return;
 	}
-	tally->entries = need(reallocarray(NULL, max + 1, sizeof(*tally->entries)));
+	tally->entries = check_allocation(reallocarray(NULL, max + 1, sizeof(*tally->entries)));
 	for (uint64_t value = 0; value <= max; value++) {
-		uint64_t count = tally->counts[value];
+		struct amount amount = tally->counts[value];
 
-		if (count)
-			tally->entries[tally->nr_entries++] = (struct value_count){ value, count };
-		tally->valid += count;
+		if (amount.samples)
+			tally->entries[tally->nr_entries++] = (struct value_count){ value, amount };
+		amount_add(&tally->valid, amount);
 	}
 }
 
-void summary__finish(struct summary *summary)
+void summary_finish(struct summary *summary)
 {
 	for (size_t i = 0; i < 1 << PATTERN_ORDER; i++)
 		retire(summary, &summary->patterns[i]);
 	for (size_t i = 0; i < summary->tallies.count; i++) {
-		struct tally *tally = summary->tallies.all[i];
+		struct histogram *tally = summary->tallies.all[i];
 		size_t top = summary->request->top ?: SIZE_MAX;
 
 		if (summary->overview)
-			top = tally->counts ? SIZE_MAX : summary->request->top ?: OVERTALLY_TOP;
+			top = tally->counts ? SIZE_MAX : summary->request->top ?: OVERVIEW_TOP;
 		collect(tally);
 		if (tally->kind != TALLY_LATENCY)
 			keep_top(tally, top);
 	}
 }
 
-void summary__free(struct summary *summary)
+void summary_free(struct summary *summary)
 {
 	for (size_t i = 0; i < summary->tallies.count; i++) {
 		free(summary->tallies.all[i]->counts);

@@ -6,21 +6,22 @@
 #include "frequent.h"
 #include "request.h"
 
-struct tally {
+struct histogram {
 	struct column column;
 	enum tally_kind kind;
-	uint64_t *counts; /* by value, if they fit in 16 bits */
+	struct amount *counts; /* by value, if they fit in 16 bits */
+	uint64_t used_bits; /* no value is above it */
 	struct frequent frequent; /* otherwise */
 
-	/* From summary__finish(). A latency's go by value, the others' by falling count. */
+	/* From summary_finish(). A latency's go by value, the others' by falling weight. */
 	struct value_count *entries;
 	size_t nr_entries;
-	uint64_t valid; /* samples that have the column */
-	uint64_t error; /* by which a count may be too low */
+	struct amount valid; /* the samples that have the column */
+	struct amount error; /* by which an entry may be too low */
 };
 
 struct tally_list {
-	struct tally **all;
+	struct histogram **all;
 	size_t count;
 };
 
@@ -36,7 +37,8 @@ struct key_part {
 struct summary {
 	const char *pmu; /* NULL if the unit is not summarised */
 	const struct request *request;
-	uint64_t samples;
+	const char *basis;
+	struct amount total;
 	bool overview;
 	struct tally_list tallies;
 
@@ -47,14 +49,14 @@ struct summary {
 	size_t nr_parts;
 };
 
-void summary__init(struct summary *summary, enum unit unit, const struct columns *columns,
-		   const struct request *request);
+void summary_init(struct summary *summary, enum unit unit, const struct columns *columns,
+		  const struct request *request);
 /* Takes at most BATCH_SIZE. */
-void summary__add(struct summary *summary, const struct sample *const *samples, size_t count);
-void summary__finish(struct summary *summary);
-void summary__free(struct summary *summary);
+void summary_add(struct summary *summary, const struct sample *const *samples, size_t count);
+void summary_finish(struct summary *summary);
+void summary_free(struct summary *summary);
 
 /* For qsort(), of struct value_count. */
-int by_falling_count(const void *left, const void *right);
+int by_falling_weight(const void *left, const void *right);
 
 #endif

@@ -8,6 +8,6 @@
 /* Decimal, or hexadecimal after 0x. */
 bool parse_unsigned(const char *text, uint64_t *value);
 /* In any form that we or perf print it in. Exits with the reason otherwise. */
-uint64_t parse_value(const struct column *column, const char *text);
+uint64_t parse_value(const struct column *column, const char *text, const char *option);
 
 #endif

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The events and metrics by name. They are compiled in, so the monitor needs no perf. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/sysfs.h"
 #include "base/util.h"
 #include "catalogue.h"
 
@@ -17,16 +17,22 @@ static bool is_for(const struct definition *definition, int generation)
 	       generation <= definition->last_generation;
 }
 
-static bool kernel_has(const struct event *event)
+static bool can_count(const struct event *event, const struct capabilities *capabilities)
 {
-	return !event->free_source || !encode_events(&event, 1, NULL).missing;
+	if (event->free_source)
+		return capabilities->has_aperf;
+	return event->pmu != PMU_DF || capabilities->fabric_width;
 }
 
-const struct definition *catalogue_find(const char *name, int generation)
+const struct definition *catalogue_find(const char *name, const struct capabilities *capabilities)
 {
+	if (capabilities->prefers_aperf && !strcmp(name, "ls_not_halted_cyc"))
+		name = "aperf";
 	for (size_t i = 0; i < COUNT_OF(definitions); i++) {
-		if (is_for(&definitions[i], generation) && !strcmp(definitions[i].name, name))
-			return kernel_has(&definitions[i].event) ? &definitions[i] : NULL;
+		if (is_for(&definitions[i], capabilities->generation) &&
+		    !strcmp(definitions[i].name, name))
+			return can_count(&definitions[i].event, capabilities) ? &definitions[i]
+									      : NULL;
 	}
 	return NULL;
 }

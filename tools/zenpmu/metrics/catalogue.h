@@ -4,6 +4,19 @@
 
 #include "pmu/encoding.h"
 
+/* What decides which names exist. */
+struct capabilities {
+	/* If it is 0, @not_zen says why. */
+	int generation;
+	enum reason not_zen;
+	/* The kernel reads APERF and MPERF for us. They take no counter. */
+	bool has_aperf;
+	/* APERF then also stands in for the event of unhalted cycles. */
+	bool prefers_aperf;
+	/* The counters that a group of the Data Fabric may take. 0 if its events are not known. */
+	int fabric_width;
+};
+
 /* An event, or a formula that has a name. */
 struct definition {
 	const char *name;
@@ -16,7 +29,7 @@ struct definition {
 };
 
 /* NULL if this Zen or this kernel lacks it. */
-const struct definition *catalogue_find(const char *name, int generation);
+const struct definition *catalogue_find(const char *name, const struct capabilities *capabilities);
 /* The next metric that has @name or is in that group. NULL starts, and a NULL @name is any. */
 const struct definition *catalogue_next_metric(const struct definition *last, const char *name,
 					       int generation);

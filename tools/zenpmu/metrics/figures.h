@@ -2,75 +2,53 @@
 #ifndef ZENPMU_METRICS_FIGURES_H
 #define ZENPMU_METRICS_FIGURES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
-/* What a row can be about, in the order of the output. */
-enum domain { CCX, UMC, SOCKET, MACHINE, LINK, CPU, CPUS, PROCESS, CGROUP, RESCTRL, DOMAINS };
+#include "views.h"
 
-#define BIT(number) (1U << (number))
-#define TOTALS (BIT(SOCKET) | BIT(MACHINE))
-#define TASKS (BIT(PROCESS) | BIT(CGROUP))
-#define SCOPES (BIT(CPU) | BIT(CPUS) | TASKS)
-#define OF_CCXS (BIT(CCX) | TOTALS)
-#define OF_CORES (OF_CCXS | SCOPES)
-#define OF_UMCS (BIT(UMC) | TOTALS)
-
-/* The figures that stand side by side in a table. */
-enum page_id {
-	PAGE_CCX,
-	PAGE_UMC,
-	PAGE_SOCKET,
-	PAGE_LEVEL_1,
-	PAGE_LEVEL_2,
-	PAGE_FILLS,
-	PAGE_FABRIC,
-	PAGE_POWER,
-	PAGE_RESCTRL,
-	PAGE_LOAD,
-	PAGE_METRICS,
-	PAGES
-};
-
-#define DEFAULT_PAGES (BIT(PAGE_CCX) | BIT(PAGE_UMC) | BIT(PAGE_SOCKET))
-
-struct page {
-	/* For --show, which takes all pages of a name together. */
-	const char *name;
-	/* It has a table for each of these domains. */
-	unsigned int tables;
-	/* The machine's row is left to the other pages. */
-	bool lacks_total;
-};
+#define CPUS_KEY "busy_cpus"
+#define READS_KEY "estimated_read_mb_per_s"
 
 #define L3_ACCESSES "l3_lookup_state.all_coherent_accesses_to_l3"
-#define LOCAL_READS                                                                                \
-	"either(local_socket_read_data_beats_dram_#, local_processor_read_data_beats_cs#)"
+#define DRAM_BEATS(place, way)                                                                     \
+	"either(" place "_socket_" way "_data_beats_dram_#, " place "_processor_" way              \
+	"_data_beats_cs#)"
+#define LOCAL_READS DRAM_BEATS("local", "read")
 
 struct figure {
 	const char *key, *heading, *unit, *help;
-	/* Prometheus wants base units. A rate also has a counter there. */
+	/* Prometheus wants base units, and @base_exponent is NULL for them. A rate also has a counter. */
 	const char *base_name, *base_exponent, *counter_name;
 	int decimals;
 	const char *formula;
 	/* If this comes to 0, the counters do not work, and the figure would be wrong. */
-	const char *witness;
+	const char *nonzero;
+	/* It takes the place of @nonzero if it needs no further group. */
+	const char *spare_nonzero;
 	unsigned int domains;
-	enum page_id page;
-	unsigned int other_pages;
+	enum view_id view;
+	unsigned int other_views;
+	bool starts_table;
 	/* Other generations have another entry in its place. 0 is no bound. */
 	int first_generation, last_generation;
 	/* Worth holding its counters all the time. */
-	bool is_steady;
-	/* Its help is then shown below its table. */
-	bool is_estimate;
-	/* It may be the bottleneck, and this command then finds where. */
+	bool is_continuous;
+	/* It is a percentage of a whole, and so at most 100. */
+	bool is_share;
+	/* Only its counter is given, by which a ratio can be weighted over many rows or hosts. */
+	bool is_only_summed;
+	/* It is a setting of the machine, so a bar would say nothing. */
+	bool is_constant;
+	/* Its help is shown below its table. */
+	bool has_footnote;
+	/* Above @threshold it may be the bottleneck, if the figure with the key @parent is above its own. */
+	double threshold;
+	const char *parent;
+	/* What then finds where: options of zenpmu ibs, or an event for perf to sample. */
 	const char *locator;
-	/* It takes the place of @witness if it needs no further group. */
-	const char *spare_witness;
+	bool is_located_by_perf;
 };
 
-extern const struct page pages[PAGES];
 extern const struct figure figures[];
 extern const size_t figure_count;
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "catalogue.h"
 #include "formula.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_."
@@ -11,9 +10,11 @@
 static const char *const gauge_names[GAUGES] = {
 	[GAUGE_DURATION_S] = "duration_time",
 	[GAUGE_P0_MHZ] = "p0_mhz",
-	[GAUGE_CPUS] = "cpus_in_use",
+	[GAUGE_CPUS] = "cpus",
 	[GAUGE_FCLK_MHZ] = "hsmp_fclk",
 	[GAUGE_MEMCLK_MHZ] = "hsmp_memclk",
+	[GAUGE_MEMORY_GB_PER_S] = "hsmp_memory",
+	[GAUGE_PEAK_GB_PER_S] = "hsmp_peak",
 	[GAUGE_CONFIGURED_MHZ] = "configured_clock",
 	[GAUGE_ACTIVE_MHZ] = "active_clock",
 	[GAUGE_L3_BYTES] = "llc_occupancy",
@@ -23,7 +24,7 @@ static const char *const gauge_names[GAUGES] = {
 
 struct parser {
 	const char *text;
-	int generation;
+	const struct capabilities *capabilities;
 	struct formula formula;
 	bool has_unknown_name;
 	char *cancelled;
@@ -78,7 +79,7 @@ static bool emit_name(struct parser *parser, const char *name, int port)
 			return true;
 		}
 	}
-	found = catalogue_find(name, parser->generation);
+	found = catalogue_find(name, parser->capabilities);
 	if (found && found->formula)
 		parse_text(parser, found->formula);
 	else if (found)
@@ -102,7 +103,7 @@ static bool emit_ports(struct parser *parser, const char *stem)
 
 static char *take_name(struct parser *parser)
 {
-	char *name = need(strndup(parser->text, strspn(parser->text, NAME_CHARACTERS)));
+	char *name = check_allocation(strndup(parser->text, strspn(parser->text, NAME_CHARACTERS)));
 
 	parser->text += strlen(name);
 	return name;
@@ -188,67 +189,12 @@ static void parse_sum(struct parser *parser)
 	}
 }
 
-struct formula formula_compile(const char *text, int generation)
+struct formula formula_compile(const char *text, const struct capabilities *capabilities)
 {
-	struct parser parser = { .generation = generation };
+	struct parser parser = { .capabilities = capabilities };
 
 	parse_text(&parser, text);
 	if (parser.has_unknown_name)
 		parser.formula.count = 0;
 	return parser.formula;
-}
-
-struct value formula_evaluate(const struct formula *formula, const struct tally *tallies,
-			      const struct value *gauges, int port)
-{
-	double stack[formula->count + 1], *top = stack;
-	struct value result = {};
-	bool is_idle = false;
-
-	*top = 0;
-	for (const struct step *step = formula->steps; step < formula->steps + formula->count;
-	     step++) {
-		const struct tally *tally = &tallies[step->set];
-
-		switch (step->operation) {
-		case PUSH_NUMBER:
-			*++top = step->number;
-			break;
-		case PUSH_GAUGE:
-			if (gauges[step->gauge].missing)
-				return gauges[step->gauge];
-			*++top = gauges[step->gauge].number;
-			result.scaled |= gauges[step->gauge].scaled;
-			break;
-		case PUSH_EVENT:
-			*++top = 0;
-			if (port != ALL_PORTS && port != step->port)
-				break;
-			if (tally->missing || !tally->groups)
-				return (struct value){ .missing = tally->missing ?: OFFLINE };
-			*top = tally->per_s[step->slot] * gauges[GAUGE_DURATION_S].number;
-			result.scaled |= tally->scaled;
-			break;
-		case ADD:
-			top--;
-			*top += top[1];
-			break;
-		case SUBTRACT:
-			top--;
-			*top -= top[1];
-			break;
-		case MULTIPLY:
-			top--;
-			*top *= top[1];
-			break;
-		case DIVIDE:
-			top--;
-			is_idle |= !top[1];
-			*top /= top[1] ?: 1;
-			break;
-		}
-	}
-	/* A difference of two counts can fall a little below zero. */
-	result.number = *top > 0 ? *top : 0;
-	return is_idle ? (struct value){ .missing = NO_EVENTS } : result;
 }

@@ -4,13 +4,23 @@
  * Otherwise, as in a sum over all channels, each goes wherever there is room. The fraction that
  * ends a formula is placed as a formula of its own.
  */
+#include <sys/param.h>
+
 #include "base/array.h"
 #include "packing.h"
+
+/* One PMU of a plan, while its sets are made. */
+struct packer {
+	struct plan *plan;
+	enum pmu pmu;
+	/* What each new set starts as. */
+	struct event_set empty;
+};
 
 /* The first event of @pmu from @step on, or NULL. */
 static struct step *event_from(struct step *step, const struct formula *formula, enum pmu pmu)
 {
-	for (; step < formula->steps + formula->count; step++) {
+	for (; formula->count && step < formula->steps + formula->count; step++) {
 		if (step->operation == PUSH_EVENT && step->event->pmu == pmu)
 			return step;
 	}
@@ -21,34 +31,33 @@ static struct step *event_from(struct step *step, const struct formula *formula,
 	for (struct step *name = event_from((formula)->steps, formula, pmu); name;                 \
 	     name = event_from(name + 1, formula, pmu))
 
-static struct set empty_set(const struct plan *plan, enum pmu pmu)
-{
-	int width = pmu == PMU_DF ? plan->fabric_width : pmu_kinds[pmu].group_size;
-
-	return (struct set){ pmu, .width = width, .is_steady = true };
-}
-
-static int slot_of(const struct set *set, const struct event *event)
+static int slot_of(const struct event_set *set, const struct event *event)
 {
 	for (int slot = 0; slot < set->count; slot++) {
 		if (set->events[slot] == event)
 			return slot;
 	}
-	return -1;
+	return NO_SLOT;
 }
 
-static bool add_event(struct set *set, const struct event *event)
+/* The events that take a counter come first. With another leader, the group would be a software one. */
+static bool add_event(struct event_set *set, const struct event *event)
 {
-	if (slot_of(set, event) >= 0)
+	int slot;
+
+	if (slot_of(set, event) != NO_SLOT)
 		return true;
-	if (!event->free_source && set->counters++ == set->width)
+	if (!event->free_source && set->counters == set->width)
 		return false;
-	set->events[set->count++] = event;
+	slot = event->free_source ? set->count : set->counters++;
+	for (int i = set->count++; i > slot; i--)
+		set->events[i] = set->events[i - 1];
+	set->events[slot] = event;
 	return true;
 }
 
 /* Leaves @set in no defined state if they do not fit. */
-static bool add_events(struct set *set, const struct formula *formula)
+static bool add_events(struct event_set *set, const struct formula *formula)
 {
 	for_each_event_step(step, formula, set->pmu) {
 		if (!add_event(set, step->event))
@@ -57,56 +66,62 @@ static bool add_events(struct set *set, const struct formula *formula)
 	return true;
 }
 
-/* A set that has all the events already comes before one that has room for them. */
-static int find_set(struct plan *plan, const struct formula *formula, enum pmu pmu, bool is_steady)
+/* A set that has all the events already comes before one that has room for them. NULL if none has. */
+static struct event_set *find_room(const struct packer *packer, const struct formula *formula)
 {
-	int roomy = plan->set_count;
+	struct event_set *roomy = NULL;
 
-	for (int i = plan->first_set[pmu]; i < plan->set_count; i++) {
-		struct set grown = plan->sets[i];
+	for (int i = packer->plan->first_set[packer->pmu]; i < packer->plan->set_count; i++) {
+		struct event_set *set = &packer->plan->sets[i], grown = *set;
 
 		if (!add_events(&grown, formula))
 			continue;
-		if (grown.count == plan->sets[i].count)
-			return i;
-		if (i < roomy)
-			roomy = i;
+		if (grown.count == set->count)
+			return set;
+		roomy = roomy ?: set;
 	}
-	if (roomy == plan->set_count)
-		*append(plan->sets, plan->set_count) = empty_set(plan, pmu);
-	plan->sets[roomy].is_steady &= is_steady;
-	add_events(&plan->sets[roomy], formula);
 	return roomy;
 }
 
-static void place_together(struct plan *plan, const struct item *item,
-			   const struct formula *formula, enum pmu pmu)
+static struct event_set *add_set(const struct packer *packer, int width, bool is_continuous)
 {
-	int set = find_set(plan, formula, pmu, item->figure.is_steady && formula != &item->witness);
+	struct event_set *set = append(packer->plan->sets, packer->plan->set_count);
 
-	plan->sets[set].domains |= item->domains;
-	for_each_event_step(step, formula, pmu)
-		step->set = set;
+	*set = packer->empty;
+	set->width = width;
+	set->is_continuous = is_continuous;
+	return set;
 }
 
-/* How many events it has on @pmu, or more than a set holds. */
-static int size_of(const struct plan *plan, const struct formula *formula, enum pmu pmu)
+static void place_together(const struct packer *packer, const struct formula *formula,
+			   bool is_continuous)
 {
-	struct set alone = empty_set(plan, pmu);
+	struct event_set *set =
+		find_room(packer, formula) ?: add_set(packer, packer->empty.width, is_continuous);
+
+	add_events(set, formula);
+	for_each_event_step(step, formula, packer->pmu)
+		step->set = set - packer->plan->sets;
+}
+
+/* How many events it has on the PMU, or more than a set holds. */
+static int size_of(const struct packer *packer, const struct formula *formula)
+{
+	struct event_set alone = { .pmu = packer->pmu, .width = packer->empty.width };
 
 	return add_events(&alone, formula) ? alone.count : GROUP_MAX + 1;
 }
 
-static void place(struct plan *plan, const struct item *item, const struct formula *formula,
-		  enum pmu pmu)
+static void place(const struct packer *packer, const struct formula *formula, bool is_continuous)
 {
-	int size = size_of(plan, formula, pmu);
+	int size = size_of(packer, formula);
 
 	if (size > GROUP_MAX) {
-		for_each_event_step(step, formula, pmu)
-			place_together(plan, item, &(struct formula){ step, 1 }, pmu);
+		for_each_event_step(step, formula, packer->pmu)
+			place_together(packer, &(struct formula){ .steps = step, .count = 1 },
+				       is_continuous);
 	} else if (size) {
-		place_together(plan, item, formula, pmu);
+		place_together(packer, formula, is_continuous);
 	}
 }
 
@@ -116,107 +131,141 @@ static struct formula part_of(const struct formula *formula, bool fraction)
 
 	while (whole < formula->count && !formula->steps[whole].in_fraction)
 		whole++;
-	if (fraction)
-		return (struct formula){ formula->steps + whole, formula->count - whole };
-	return (struct formula){ formula->steps, whole };
+	if (fraction && whole < formula->count)
+		return (struct formula){ .steps = formula->steps + whole,
+					 .count = formula->count - whole };
+	return (struct formula){ .steps = formula->steps, .count = fraction ? 0 : whole };
 }
 
 /* Large formulas go first, since small ones then often find their events placed. */
-static void place_items(struct plan *plan, enum pmu pmu, bool steady)
+static void place_items(const struct packer *packer, bool continuous)
 {
 	for (int size = GROUP_MAX + 1; size > 0; size--) {
-		for (int i = 0; i < 2 * plan->item_count; i++) {
-			const struct item *item = &plan->items[i / 2];
+		for (int i = 0; i < 2 * packer->plan->item_count; i++) {
+			const struct item *item = &packer->plan->items[i / 2];
 			struct formula part = part_of(&item->formula, i % 2);
 
-			if (item->figure.is_steady == steady && size_of(plan, &part, pmu) == size)
-				place(plan, item, &part, pmu);
+			if (item->figure.is_continuous == continuous &&
+			    size_of(packer, &part) == size)
+				place(packer, &part, continuous);
 		}
 	}
 }
 
-/* A set that processes and cgroups do not count yet would be a further group for them. */
-static bool has_room_for(const struct plan *plan, const struct formula *formula, enum pmu pmu,
-			 unsigned int domains)
+static void place_nonzero(const struct packer *packer, struct item *item)
 {
+	struct formula spare = item->spare_nonzero;
+
+	if (size_of(packer, &spare) && find_room(packer, &spare)) {
+		item->spare_nonzero = item->nonzero;
+		item->nonzero = spare;
+		item->figure.nonzero = item->figure.spare_nonzero;
+	}
+	place(packer, &item->nonzero, false);
+}
+
+static void find_slots(const struct packer *packer, const struct formula *formula)
+{
+	for_each_event_step(step, formula, packer->pmu)
+		step->slot = slot_of(&packer->plan->sets[step->set], step->event);
+}
+
+static void place_all(const struct packer *packer)
+{
+	struct plan *plan = packer->plan;
+
+	place_items(packer, true);
+	place_items(packer, false);
+	for (int i = 0; i < plan->item_count; i++)
+		place_nonzero(packer, &plan->items[i]);
+	for (int i = 0; i < plan->check_count; i++) {
+		place(packer, &plan->checks[i].checked, false);
+		place(packer, &plan->checks[i].reference, false);
+	}
+	for (int i = 0; i < plan->item_count; i++) {
+		find_slots(packer, &plan->items[i].formula);
+		find_slots(packer, &plan->items[i].nonzero);
+	}
+	for (int i = 0; i < plan->check_count; i++) {
+		find_slots(packer, &plan->checks[i].checked);
+		find_slots(packer, &plan->checks[i].reference);
+	}
+	plan->first_set[packer->pmu + 1] = plan->set_count;
+}
+
+/* Without APERF, cycles take a counter too. That is in a guest, whose NMI watchdog is usually off. */
+static int kept_core_counters(const struct plan *plan)
+{
+	return pmu_kinds[PMU_CORE].kept_counters + !plan->capabilities.has_aperf;
+}
+
+static void pack_core(struct plan *plan, enum core_layout layout)
+{
+	const struct definition *aperf =
+		plan->has_clock ? catalogue_find("aperf", &plan->capabilities) : NULL;
+	struct packer packer = {
+		.plan = plan,
+		.pmu = PMU_CORE,
+		.empty = { .pmu = PMU_CORE, .width = pmu_kinds[PMU_CORE].group_size },
+	};
+	int lasting;
+
+	if (aperf)
+		add_event(&packer.empty, &aperf->event);
+	if (plan->has_clock)
+		add_set(&packer, 0, true);
+	if (layout == OPS_BESIDE_SLICES) {
+		add_set(&packer, kept_core_counters(plan), true);
+		packer.empty.width -= pmu_kinds[PMU_CORE].kept_counters;
+	}
+	lasting = plan->set_count;
+	place_all(&packer);
+	for (int i = 0; i < plan->set_count; i++) {
+		struct event_set *set = &plan->sets[i];
+
+		set->work_slot = aperf ? slot_of(set, &aperf->event) : NO_SLOT;
+		set->is_continuous = i < lasting || layout == NO_SLICES;
+		if (!set->is_continuous)
+			set->turn = plan->turns++;
+	}
+}
+
+/* Unless the plan holds back, the kernel rotates these sets. That needs no call of ours. */
+static void pack_uncore(struct plan *plan, enum pmu pmu)
+{
+	int width = pmu == PMU_DF ? plan->capabilities.fabric_width : pmu_kinds[pmu].group_size;
+	int held = 0, turn = 0;
+
+	place_all(
+		&(struct packer){ .plan = plan,
+				  .pmu = pmu,
+				  .empty = { .pmu = pmu, .width = width, .work_slot = NO_SLOT } });
 	for (int i = plan->first_set[pmu]; i < plan->set_count; i++) {
-		struct set grown = plan->sets[i];
+		struct event_set *set = &plan->sets[i];
 
-		if (add_events(&grown, formula) && !(domains & TASKS & ~grown.domains))
-			return true;
+		held += set->counters;
+		set->is_continuous = !plan->holds_back ||
+				     (set->is_continuous && held <= pmu_kinds[pmu].kept_counters);
+		/* A UMC may turn out to have no counters to spare. */
+		if (!set->is_continuous || (plan->holds_back && pmu == PMU_UMC))
+			set->turn = turn++;
 	}
-	return false;
+	plan->turns = MAX(plan->turns, turn);
 }
 
-static void place_witness(struct plan *plan, struct item *item, enum pmu pmu)
+void pack_events(struct plan *plan, enum core_layout layout)
 {
-	struct formula spare = item->spare_witness;
-
-	if (size_of(plan, &spare, pmu) && has_room_for(plan, &spare, pmu, item->domains)) {
-		item->spare_witness = item->witness;
-		item->witness = spare;
-		item->figure.witness = item->figure.spare_witness;
-	}
-	place(plan, item, &item->witness, pmu);
+	pack_core(plan, layout);
+	for (enum pmu pmu = PMU_CORE + 1; pmu < PMUS; pmu++)
+		pack_uncore(plan, pmu);
 }
 
-/* The leader is the first figure's event. It must take a counter, or the group is a software one. */
-static void order_set(const struct plan *plan, struct set *set)
+bool core_sets_may_stay(const struct plan *plan)
 {
-	struct set ordered = *set;
+	int counters = 0;
 
-	ordered.count = ordered.counters = 0;
-	for (int pass = 0; pass < 2; pass++) {
-		for (int i = 0; i < 2 * plan->item_count; i++) {
-			const struct item *item = &plan->items[i % plan->item_count];
-
-			for_each_event_step(step,
-					    i < plan->item_count ? &item->formula : &item->witness,
-					    set->pmu) {
-				if ((pass || !step->event->free_source) &&
-				    slot_of(set, step->event) >= 0)
-					add_event(&ordered, step->event);
-			}
-		}
-	}
-	*set = ordered;
-}
-
-static void find_slots(const struct plan *plan, const struct formula *formula, enum pmu pmu)
-{
-	for_each_event_step(step, formula, pmu)
-		step->slot = slot_of(&plan->sets[step->set], step->event);
-}
-
-/* Core groups may need every counter, so none stays while others take turns. */
-static void limit_steady_sets(struct plan *plan, enum pmu pmu)
-{
-	struct set *first = plan->sets + plan->first_set[pmu], *end = plan->sets + plan->set_count;
-	bool may_stay = true;
-	int held = 0;
-
-	for (struct set *set = first; set < end; set++) {
-		held += set->is_steady * set->counters;
-		may_stay &= pmu != PMU_CORE || (set->is_steady && !(set->domains & TASKS));
-	}
-	for (struct set *set = first; set < end; set++)
-		set->is_steady &= may_stay && held <= pmu_kinds[pmu].kept_counters;
-}
-
-void pack_events(struct plan *plan)
-{
-	for (enum pmu pmu = 0; pmu < PMUS; pmu++) {
-		place_items(plan, pmu, true);
-		place_items(plan, pmu, false);
-		for (int i = 0; i < plan->item_count; i++)
-			place_witness(plan, &plan->items[i], pmu);
-		for (int i = plan->first_set[pmu]; i < plan->set_count; i++)
-			order_set(plan, &plan->sets[i]);
-		for (int i = 0; i < plan->item_count; i++) {
-			find_slots(plan, &plan->items[i].formula, pmu);
-			find_slots(plan, &plan->items[i].witness, pmu);
-		}
-		limit_steady_sets(plan, pmu);
-		plan->first_set[pmu + 1] = plan->set_count;
-	}
+	for (int set = 0; set < sets_on(plan, PMU_CORE); set++)
+		counters += plan->sets[set].counters;
+	return counters <=
+	       (plan->holds_back ? kept_core_counters(plan) : pmu_kinds[PMU_CORE].group_size);
 }

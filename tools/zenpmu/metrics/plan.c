@@ -4,37 +4,37 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "catalogue.h"
 #include "packing.h"
 
 #define FIRST_WITH_TABLES 4
 #define METRIC_DECIMALS 2
 
-static const unsigned int domains_of_pmu[PMUS] = {
-	[PMU_CORE] = OF_CORES, [PMU_L3] = OF_CCXS,   [PMU_UMC] = OF_UMCS,
-	[PMU_DF] = TOTALS,     [PMU_POWER] = TOTALS,
+/* For perf's metrics, which say neither. */
+static const struct {
+	unsigned int domains;
+	const char *nonzero;
+} metrics_of[PMUS] = {
+	[PMU_CORE] = { OF_CORES, "ls_not_halted_cyc" },
+	[PMU_L3] = { OF_CCXS, L3_ACCESSES },
+	[PMU_UMC] = { OF_UMCS, "umc_mem_clk" },
+	[PMU_DF] = { TOTALS, LOCAL_READS },
+	[PMU_POWER] = { TOTALS, NULL },
 };
 
-static const char *const witness_of_pmu[PMUS] = {
-	[PMU_CORE] = "ls_not_halted_cyc",
-	[PMU_L3] = L3_ACCESSES,
-	[PMU_UMC] = "umc_mem_clk",
-	[PMU_DF] = LOCAL_READS,
-};
-
-unsigned int wished_scopes(const struct wishes *wishes)
+unsigned int chosen_scopes(const struct monitor_options *options)
 {
-	return (wishes->cpus ? BIT(CPU) | BIT(CPUS) : 0) | (wishes->pid_count ? BIT(PROCESS) : 0) |
-	       (wishes->cgroup_count || wishes->top_cgroups ? BIT(CGROUP) : 0);
+	return (options->cpus ? BIT(CPU) | BIT(CPUS) : 0) |
+	       (options->pid_count ? BIT(PROCESS) : 0) |
+	       (options->cgroup_count || options->top_cgroups ? BIT(CGROUP) : 0);
 }
 
 /* A table brings the rows that sum it up. */
-static unsigned int rows_of(unsigned int page_bits)
+static unsigned int rows_of(unsigned int view_bits)
 {
 	unsigned int rows = 0;
 
-	for (enum page_id page = 0; page < PAGES; page++)
-		rows |= page_bits & BIT(page) ? pages[page].tables : 0;
+	for (enum view_id view = 0; view < VIEWS; view++)
+		rows |= view_bits & BIT(view) ? views[view].tables : 0;
 	if (rows & (BIT(CCX) | BIT(UMC) | BIT(SOCKET)))
 		rows |= TOTALS;
 	return rows & BIT(CPU) ? rows | BIT(CPUS) : rows;
@@ -52,35 +52,42 @@ static bool uses_core(const struct formula *formula)
 static void free_item(struct item *item)
 {
 	free(item->formula.steps);
-	free(item->witness.steps);
-	free(item->spare_witness.steps);
+	free(item->nonzero.steps);
+	free(item->spare_nonzero.steps);
 }
 
-static void add_item(struct plan *plan, const struct figure *figure, const struct wishes *wishes,
-		     int generation)
+static enum reason why_unknown(const struct capabilities *capabilities)
+{
+	if (!capabilities->generation)
+		return capabilities->not_zen;
+	return capabilities->generation < FIRST_WITH_TABLES ? NEEDS_ZEN4 : NO_SUCH_EVENT;
+}
+
+static void add_item(struct plan *plan, const struct figure *figure,
+		     const struct monitor_options *options)
 {
 	struct item item = {
 		.figure = *figure,
-		.domains = figure->domains & (~SCOPES | wished_scopes(wishes)) &
-			   rows_of(plan->pages & (BIT(figure->page) | figure->other_pages)),
+		.domains = figure->domains & (~SCOPES | chosen_scopes(options)) &
+			   rows_of(plan->views & (BIT(figure->view) | figure->other_views)),
 	};
 
-	if (!item.domains)
+	if (!item.domains || (figure->is_only_summed && !options->most_counted))
 		return;
-	item.formula = formula_compile(figure->formula, generation);
+	item.formula = formula_compile(figure->formula, &plan->capabilities);
+	item.formula.is_share = figure->is_share;
 	if (!item.formula.count)
-		item.missing = !generation			? NOT_ZEN
-			       : generation < FIRST_WITH_TABLES ? NEEDS_ZEN4
-								: NO_SUCH_EVENT;
-	else if (figure->witness)
-		item.witness = formula_compile(figure->witness, generation);
-	if (item.formula.count && figure->spare_witness)
-		item.spare_witness = formula_compile(figure->spare_witness, generation);
-	/* A chosen scope takes the place of the machine, whose groups would crowd it out. */
-	if ((wishes->cpus || wishes->pid_count || wishes->cgroup_count) &&
+		item.missing = why_unknown(&plan->capabilities);
+	else if (figure->nonzero)
+		item.nonzero = formula_compile(figure->nonzero, &plan->capabilities);
+	if (item.formula.count && figure->spare_nonzero)
+		item.spare_nonzero = formula_compile(figure->spare_nonzero, &plan->capabilities);
+	/* A chosen scope takes the place of the machine. */
+	if ((options->cpus || options->pid_count || options->cgroup_count) &&
 	    (figure->domains & SCOPES || uses_core(&item.formula)))
 		item.domains &= SCOPES;
 	plan->domains |= item.domains;
+	plan->core_domains |= uses_core(&item.formula) ? item.domains : 0;
 	if (item.domains)
 		*append(plan->items, plan->item_count) = item;
 	else
@@ -88,19 +95,21 @@ static void add_item(struct plan *plan, const struct figure *figure, const struc
 }
 
 static void add_metric(struct plan *plan, const struct definition *metric,
-		       const struct wishes *wishes, int generation)
+		       const struct monitor_options *options)
 {
+	/* A metric keeps its rows on a part whose fabric cannot count it. */
+	const struct capabilities server = { .generation = plan->capabilities.generation,
+					     .fabric_width = 1 };
 	struct figure figure = {
-		metric->name,
-		metric->name,
-		metric->unit,
-		interned("perf's metric %s", metric->name),
-		interned("metric_%s", metric->name),
-		"",
+		.key = metric->name,
+		.heading = metric->name,
+		.unit = metric->unit,
+		.help = interned("perf's metric %s", metric->name),
+		.base_name = interned("metric_%s", metric->name),
 		.decimals = METRIC_DECIMALS,
 		.formula = interned("%.17g * (%s)", metric->scale, metric->formula),
 		.domains = ~0U,
-		.page = PAGE_METRICS,
+		.view = VIEW_METRICS,
 	};
 	struct formula formula;
 
@@ -108,31 +117,33 @@ static void add_metric(struct plan *plan, const struct definition *metric,
 		if (plan->items[i].figure.key == metric->name)
 			return;
 	}
-	formula = formula_compile(figure.formula, generation);
+	formula = formula_compile(figure.formula, &server);
 	for (int i = 0; i < formula.count; i++) {
 		const struct event *event = formula.steps[i].event;
 
 		if (event) {
-			figure.domains &= domains_of_pmu[event->pmu];
-			figure.spare_witness = witness_of_pmu[event->pmu];
+			figure.domains &= metrics_of[event->pmu].domains;
+			figure.spare_nonzero = metrics_of[event->pmu].nonzero;
 		}
 	}
 	free(formula.steps);
-	add_item(plan, &figure, wishes, generation);
+	add_item(plan, &figure, options);
 }
 
-static void add_metrics(struct plan *plan, const char *name, const struct wishes *wishes,
-			int generation)
+static void add_metrics(struct plan *plan, const char *name, const struct monitor_options *options)
 {
+	int generation = plan->capabilities.generation;
 	const struct definition *metric = catalogue_next_metric(NULL, name, generation);
 
+	if (!generation && plan->capabilities.not_zen == TOO_NEW)
+		errx(EXIT_FAILURE, "--metric: %s", reasons[TOO_NEW].sentence);
 	if (!metric && generation < FIRST_WITH_TABLES)
 		errx(EXIT_FAILURE, "--metric needs an AMD Zen 4 or later");
 	if (!metric)
 		errx(EXIT_USAGE, "Zen %d has no metric or group '%s'; see 'zenpmu stat --list'",
 		     generation, printable(name));
 	for (; metric; metric = catalogue_next_metric(metric, name, generation))
-		add_metric(plan, metric, wishes, generation);
+		add_metric(plan, metric, options);
 }
 
 /* Any other processor shows the newest figures, as missing. */
@@ -144,22 +155,79 @@ static bool is_for(const struct figure *figure, int generation)
 	       generation <= (figure->last_generation ?: generation);
 }
 
-void plan_make(struct plan *plan, const struct wishes *wishes, int generation, int fabric_width)
+static bool is_wanted(const struct figure *figure, const char *const *keys)
 {
-	*plan = (struct plan){ .pages = wishes->pages, .fabric_width = fabric_width };
+	while (keys && *keys && strcmp(*keys, figure->key))
+		keys++;
+	return !keys || *keys;
+}
+
+static void make_with(struct plan *plan, const struct monitor_options *options,
+		      struct capabilities capabilities, enum core_layout layout)
+{
+	capabilities.prefers_aperf = capabilities.has_aperf && layout == OPS_BESIDE_SLICES;
+	*plan = (struct plan){
+		.capabilities = capabilities,
+		.options = options,
+		.views = options->views,
+		.share_percent = options->share_percent,
+		.holds_back = options->share_percent < 100,
+	};
 	for (size_t i = 0; i < figure_count; i++) {
-		if (is_for(&figures[i], generation))
-			add_item(plan, &figures[i], wishes, generation);
+		if (is_for(&figures[i], capabilities.generation) &&
+		    is_wanted(&figures[i], options->keys))
+			add_item(plan, &figures[i], options);
 	}
-	for (int i = 0; i < wishes->metric_count; i++)
-		add_metrics(plan, wishes->metrics[i], wishes, generation);
-	pack_events(plan);
+	for (int i = 0; i < options->metric_count; i++)
+		add_metrics(plan, options->metrics[i], options);
+	add_checks(plan);
+	plan->books_cgroups = plan->domains & BIT(CGROUP);
+	plan->has_clock = plan->domains & TASKS || layout != NO_SLICES;
+	pack_events(plan, layout);
+}
+
+static bool has_continuous_core_figure(const struct plan *plan)
+{
+	for (int i = 0; i < plan->item_count; i++) {
+		if (plan->items[i].figure.is_continuous && uses_core(&plan->items[i].formula))
+			return true;
+	}
+	return false;
+}
+
+void plan_make(struct plan *plan, const struct monitor_options *options,
+	       struct capabilities capabilities)
+{
+	enum core_layout layout;
+
+	make_with(plan, options, capabilities, NO_SLICES);
+	if (core_sets_may_stay(plan))
+		return;
+	/* Cycles would take a third lasting counter, beside the NMI watchdog's. */
+	layout = has_continuous_core_figure(plan) && !options->only_user_code ? OPS_BESIDE_SLICES
+									      : ONLY_SLICES;
+	plan_free(plan);
+	make_with(plan, options, capabilities, layout);
 }
 
 void plan_free(struct plan *plan)
 {
 	for (int i = 0; i < plan->item_count; i++)
 		free_item(&plan->items[i]);
+	for (int i = 0; i < plan->check_count; i++) {
+		free(plan->checks[i].checked.steps);
+		free(plan->checks[i].reference.steps);
+	}
 	free(plan->items);
+	free(plan->checks);
 	free(plan->sets);
+}
+
+const struct item *plan_find(const struct plan *plan, const char *key)
+{
+	for (int i = 0; i < plan->item_count; i++) {
+		if (!strcmp(plan->items[i].figure.key, key))
+			return &plan->items[i];
+	}
+	return NULL;
 }

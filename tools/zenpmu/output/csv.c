@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A line for each figure of each row. */
+#include <stdlib.h>
+
 #include "base/decimal.h"
 #include "formats.h"
+#include "places.h"
 
 static void put_place(struct buffer *out, int place)
 {
@@ -25,10 +28,25 @@ static void put_start(struct buffer *out, const struct report *report, enum doma
 	put_place(out, row->node);
 }
 
+static struct buffer end_of_line(const struct row *row)
+{
+	struct buffer end = {};
+
+	put(&end, ",");
+	if (row->tenant)
+		put_csv(&end, row->tenant->labels[LABEL_NAME]);
+	put(&end, ",");
+	if (row->tenant)
+		put_ccx_list(&end, row->tenant, " ");
+	put(&end, "\n");
+	return end;
+}
+
 static void put_row(struct buffer *out, const struct report *report, enum domain domain,
 		    const struct row *row, const char *unix_time)
 {
 	size_t start = out->length, end = 0;
+	struct buffer tail = end_of_line(row);
 
 	for (int i = 0; i < report->plan->item_count; i++) {
 		const struct item *item = &report->plan->items[i];
@@ -49,8 +67,12 @@ static void put_row(struct buffer *out, const struct report *report, enum domain
 			put_number(out, value->number, DECIMALS);
 			put_bytes(out, value->scaled ? ",1,," : ",0,,", 4);
 		}
-		put(out, unix_time, "\n");
+		put(out, unix_time, ",");
+		if (value->scaled)
+			put_number(out, value->error, DECIMALS);
+		put_bytes(out, tail.text, tail.length);
 	}
+	free(tail.text);
 }
 
 void put_csv_report(struct buffer *out, const struct report *report)

@@ -9,7 +9,7 @@
 #define FORMAT_VERSION "1"
 #define DECIMALS 6
 #define CSV_HEADER                                                                                 \
-	"version,time_s,period_s,domain,id,socket,node,figure,value,scaled,missing,unix_time_s\n"
+	"version,time_s,period_s,domain,id,socket,node,figure,value,scaled,missing,unix_time_s,error,workload,ccxs\n"
 
 void put_tables(struct buffer *out, const struct report *report);
 void put_csv_report(struct buffer *out, const struct report *report);

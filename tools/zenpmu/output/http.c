@@ -14,8 +14,9 @@
 #include "base/util.h"
 #include "http.h"
 
-#define MAX_CONNECTIONS 64
-#define MAX_CONNECTIONS_PER_HOST 16
+/* All clients of a host that has a proxy come from one address. */
+#define MAX_CONNECTIONS 512
+#define MAX_CONNECTIONS_PER_HOST 256
 #define MAX_REQUEST_BYTES 16384
 #define IDLE_TIMEOUT_S 10
 
@@ -28,8 +29,8 @@ static struct MHD_Response *newest;
 
 static struct MHD_Response *response_of(const char *text, size_t length)
 {
-	struct MHD_Response *response =
-		need(MHD_create_response_from_buffer(length, (void *)text, MHD_RESPMEM_MUST_COPY));
+	struct MHD_Response *response = check_allocation(
+		MHD_create_response_from_buffer(length, (void *)text, MHD_RESPMEM_MUST_COPY));
 
 	MHD_add_response_header(response, "Content-Type",
 				"text/plain; version=0.0.4; charset=utf-8");

@@ -30,6 +30,29 @@ static void put_start(struct buffer *out, const struct report *report, enum doma
 	put_number(out, report->unix_time_s, 3);
 }
 
+static void put_tenant(struct buffer *out, const struct tenant *tenant)
+{
+	const char *opening = "\"";
+
+	for (int label = 0; label < WORKLOAD_LABELS; label++) {
+		if (!tenant->labels[label])
+			continue;
+		put(out, ",\"", workload_label_keys[label], "\":");
+		put_quoted(out, tenant->labels[label]);
+	}
+	put(out, ",\"ccxs\":{");
+	for (int ccx = 0; ccx < tenant->ccx_count; ccx++) {
+		if (!tenant->cpus_on[ccx])
+			continue;
+		put(out, opening);
+		put_number(out, ccx, 0);
+		put(out, "\":");
+		put_number(out, tenant->cpus_on[ccx], DECIMALS);
+		opening = ",\"";
+	}
+	put(out, "}");
+}
+
 static void put_marks(struct buffer *out, const struct plan *plan, const struct row *row,
 		      bool missing)
 {
@@ -45,10 +68,25 @@ static void put_marks(struct buffer *out, const struct plan *plan, const struct 
 	}
 }
 
+static void put_errors(struct buffer *out, const struct plan *plan, const struct row *row)
+{
+	const char *opening = "\"";
+
+	for (int i = 0; i < plan->item_count; i++) {
+		if (!row->values[i].scaled)
+			continue;
+		put(out, opening, plan->items[i].figure.key, "\":");
+		put_number(out, row->values[i].error, DECIMALS);
+		opening = ",\"";
+	}
+}
+
 static void put_row(struct buffer *out, const struct report *report, enum domain domain,
 		    const struct row *row)
 {
 	put_start(out, report, domain, row);
+	if (row->tenant)
+		put_tenant(out, row->tenant);
 	for (int i = 0; i < report->plan->item_count; i++) {
 		if (!(report->plan->items[i].domains & BIT(domain)))
 			continue;
@@ -62,6 +100,8 @@ static void put_row(struct buffer *out, const struct report *report, enum domain
 	put_marks(out, report->plan, row, false);
 	put(out, "],\"missing\":{");
 	put_marks(out, report->plan, row, true);
+	put(out, "},\"error\":{");
+	put_errors(out, report->plan, row);
 	put(out, "}}\n");
 }
 

@@ -44,7 +44,7 @@ static bool replace_file(const struct output *output, const struct report *repor
 	draft = formatted("%s.XXXXXX", output->path);
 	fd = mkstemp(draft);
 	if (fd >= 0) {
-		file = need(fdopen(fd, "w"));
+		file = check_allocation(fdopen(fd, "w"));
 		if (report)
 			print_report(file, output->format, report);
 		done = !fchmod(fd, DEFFILEMODE & ~mask) && !ferror(file);

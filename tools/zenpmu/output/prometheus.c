@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each domain has names of its own, so that sum() never meets a total and its parts. */
 #include <stdlib.h>
+#include <sys/utsname.h>
 
-#include "base/util.h"
+#include "base/text.h"
 #include "formats.h"
+#include "places.h"
 
 /* Those of one row. Its flags take only the first @identity bytes. */
 struct labels {
@@ -41,6 +43,19 @@ static struct labels labels_of(enum domain domain, const struct row *row)
 	return labels;
 }
 
+static bool has_gauges(const struct row *row)
+{
+	return !row->tenant || row->tenant->standing != ONLY_COUNTED;
+}
+
+/* A counter goes on while its rate is only too uncertain. One that cannot count must not seem to be at rest. */
+static bool has_sample(const struct row *row, int item, bool counter)
+{
+	if (counter)
+		return !row->values[item].missing || row->values[item].missing == UNCERTAIN;
+	return !row->values[item].missing && has_gauges(row);
+}
+
 static void put_family(struct buffer *out, const struct report *report, enum domain domain,
 		       const struct labels *labels, int item, bool counter)
 {
@@ -58,7 +73,7 @@ static void put_family(struct buffer *out, const struct report *report, enum dom
 	for (int i = 0; i < report->counts[domain]; i++) {
 		const struct row *row = &report->rows[domain][i];
 
-		if (row->values[item].missing)
+		if (!has_sample(row, item, counter))
 			continue;
 		put_again(out, start, end);
 		if (domain != MACHINE) {
@@ -67,37 +82,58 @@ static void put_family(struct buffer *out, const struct report *report, enum dom
 			put(out, "}");
 		}
 		put(out, " ");
-		put_number(out, counter ? row->sums[item] : row->values[item].number, DECIMALS);
-		put(out, figure->base_exponent, "\n");
+		put_number(out, counter ? row->sums[item].total : row->values[item].number,
+			   DECIMALS);
+		put(out, figure->base_exponent ?: "", "\n");
 	}
 }
 
-static void put_flag(struct buffer *out, enum domain domain, const struct labels *labels,
-		     const struct figure *figure, enum reason missing)
+/* What is said about single samples, each in a family of its own. */
+enum flag { FLAG_MISSING, FLAG_SCALED, FLAG_ERROR };
+
+static void put_flag(struct buffer *out, enum flag flag, enum domain domain,
+		     const struct labels *labels, const struct figure *figure,
+		     const struct value *value)
 {
-	put(out, missing ? "zenpmu_missing" : "zenpmu_scaled", "{metric=\"zenpmu_",
-	    domain_types[domain]->name, "_", figure->base_name, "\"");
+	static const char *const names[] = {
+		[FLAG_MISSING] = "missing", [FLAG_SCALED] = "scaled", [FLAG_ERROR] = "error"
+	};
+
+	if (figure->is_only_summed || (flag == FLAG_MISSING ? !value->missing : !value->scaled))
+		return;
+	put(out, "zenpmu_", names[flag], "{metric=\"zenpmu_", domain_types[domain]->name, "_",
+	    figure->base_name, "\"");
 	if (domain != MACHINE) {
 		put(out, ",");
 		put_bytes(out, labels->text.text, labels->identity);
 	}
-	if (missing)
-		put(out, ",reason=\"", reasons[missing].word, "\"");
-	put(out, "} 1\n");
+	if (flag == FLAG_MISSING)
+		put(out, ",reason=\"", reasons[value->missing].word, "\"");
+	if (flag == FLAG_ERROR) {
+		put(out, "} ");
+		put_number(out, value->error, DECIMALS);
+		put(out, figure->base_exponent ?: "", "\n");
+	} else {
+		put(out, "} 1\n");
+	}
 }
 
+/* Where a figure is an estimate by design, its error says all that there is to say. */
 static void put_flags(struct buffer *out, const struct report *report, struct labels *const *labels,
-		      bool missing)
+		      enum flag flag)
 {
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (int i = 0; i < report->counts[domain]; i++) {
 			const struct row *row = &report->rows[domain][i];
 
-			for (int item = 0; item < report->plan->item_count; item++) {
-				if (missing ? row->values[item].missing : row->values[item].scaled)
-					put_flag(out, domain, &labels[domain][i],
-						 &report->plan->items[item].figure,
-						 row->values[item].missing);
+			for (int item = 0; has_gauges(row) && item < report->plan->item_count;
+			     item++) {
+				const struct figure *figure = &report->plan->items[item].figure;
+
+				if (flag != FLAG_SCALED || figure->is_continuous ||
+				    !report->plan->holds_back)
+					put_flag(out, flag, domain, &labels[domain][i], figure,
+						 &row->values[item]);
 			}
 		}
 	}
@@ -105,6 +141,80 @@ static void put_flags(struct buffer *out, const struct report *report, struct la
 
 #define GAUGE(name, help) "# HELP zenpmu_" name " " help ".\n# TYPE zenpmu_" name " gauge\n"
 #define LONE_GAUGE(name, help) GAUGE(name, help) "zenpmu_" name " "
+
+static void put_text_label(struct buffer *out, const char *key, const char *text)
+{
+	put(out, ",", key, "=");
+	put_quoted(out, text);
+}
+
+static void put_machine_info(struct buffer *out, const struct report *report)
+{
+	struct utsname system;
+
+	uname(&system);
+	put(out, GAUGE("machine_info", "What this machine is"), "zenpmu_machine_info");
+	put_label(out, "{zen=\"", report->processor->generation);
+	put_text_label(out, "cpu_name", report->processor->name);
+	put_label(out, ",cpu_family=\"", report->processor->family);
+	put_label(out, ",cpu_model=\"", report->processor->model);
+	put_label(out, ",cpus=\"", report->topology->cpu_count);
+	put_label(out, ",ccxs=\"", report->topology->ccx_count);
+	put_text_label(out, "kernel", printable(system.release));
+	put_text_label(out, "zenpmu_version", ZENPMU_VERSION);
+	put(out, "} 1\n");
+}
+
+static void put_tenants(struct buffer *out, const struct report *report,
+			const struct labels *labels)
+{
+	put(out, GAUGE("cgroup_info", "The names of a cgroup's workload"));
+	for (int i = 0; i < report->counts[CGROUP]; i++) {
+		char *const *names = report->rows[CGROUP][i].tenant->labels;
+
+		put(out, "zenpmu_cgroup_info{");
+		put_bytes(out, labels[i].text.text, labels[i].text.length);
+		for (int label = 0; label < WORKLOAD_LABELS; label++) {
+			if (names[label])
+				put_text_label(out, workload_label_keys[label], names[label]);
+		}
+		put(out, "} 1\n");
+	}
+	put(out, GAUGE("cgroup_ccx_busy_cpus", "Mean number of a CCX's CPUs that run it"));
+	for (int i = 0; i < report->counts[CGROUP]; i++) {
+		const struct tenant *tenant = report->rows[CGROUP][i].tenant;
+
+		for (int ccx = 0; tenant->standing == SHOWN && ccx < tenant->ccx_count; ccx++) {
+			if (!has_run_on(tenant, ccx))
+				continue;
+			put(out, "zenpmu_cgroup_ccx_busy_cpus{");
+			put_bytes(out, labels[i].text.text, labels[i].text.length);
+			put_label(out, ",ccx=\"", ccx);
+			put(out, "} ");
+			put_number(out, tenant->cpus_on[ccx], DECIMALS);
+			put(out, "\n");
+		}
+	}
+}
+
+/* The clocks, the firmware and sysfs give some figures even where nothing can be counted. */
+static int counted_samples(const struct report *report)
+{
+	int samples = 0;
+
+	for (int item = 0; item < report->plan->item_count; item++) {
+		const struct item *figure = &report->plan->items[item];
+
+		if (!formula_takes_counters(&figure->formula))
+			continue;
+		for (enum domain domain = 0; domain < DOMAINS; domain++) {
+			for (int i = 0; figure->domains & BIT(domain) && i < report->counts[domain];
+			     i++)
+				samples += report->rows[domain][i].values[item].number > 0;
+		}
+	}
+	return samples;
+}
 
 static void put_page(struct buffer *out, const struct report *report, struct labels *const *labels)
 {
@@ -114,22 +224,32 @@ static void put_page(struct buffer *out, const struct report *report, struct lab
 	put_number(out, (int64_t)report->unix_time_s, 0);
 	put(out, "\n", LONE_GAUGE("period_seconds", "Time that the figures are means over"));
 	put_number(out, report->period_s, DECIMALS);
+	put(out, "\n",
+	    LONE_GAUGE("counted_samples",
+		       "Samples for which hardware counters have counted something"));
+	put_number(out, counted_samples(report), 0);
 	put(out, "\n");
+	put_machine_info(out, report);
+	if (report->counts[CGROUP])
+		put_tenants(out, report, labels[CGROUP]);
 	for (enum domain domain = 0; domain < DOMAINS; domain++) {
 		for (int i = 0; report->counts[domain] && i < report->plan->item_count; i++) {
 			const struct item *item = &report->plan->items[i];
 
 			if (!(item->domains & BIT(domain)))
 				continue;
-			put_family(out, report, domain, labels[domain], i, false);
+			if (!item->figure.is_only_summed)
+				put_family(out, report, domain, labels[domain], i, false);
 			if (item->figure.counter_name && report->rows[domain]->sums)
 				put_family(out, report, domain, labels[domain], i, true);
 		}
 	}
 	put(out, GAUGE("missing", "A sample that is left out, and the reason"));
-	put_flags(out, report, labels, true);
+	put_flags(out, report, labels, FLAG_MISSING);
 	put(out, GAUGE("scaled", "A sample that was counted for a part of the period"));
-	put_flags(out, report, labels, false);
+	put_flags(out, report, labels, FLAG_SCALED);
+	put(out, GAUGE("error", "How far such a sample may be from the truth, in its unit"));
+	put_flags(out, report, labels, FLAG_ERROR);
 }
 
 void put_prometheus(struct buffer *out, const struct report *report)

@@ -5,26 +5,29 @@
  */
 #include <endian.h>
 #include <linux/perf_event.h>
+#include <sys/param.h>
 
 #include "batch.h"
 #include "details.h"
 
 #define HEADER_SIZE sizeof(struct perf_event_header)
+/* Twenty seconds of a core. It keeps the sums within a word. */
+#define LONGEST_PERIOD (UINT64_C(1) << 36)
 
-struct run {
+struct sample_run {
 	const unsigned char *first;
 	size_t count, record_size;
-	struct event *event;
+	struct recorded_event *event;
 	size_t raw_offset; /* in a record, of the size that leads the raw data */
 	uint32_t raw_size;
 };
 
-static const unsigned char *record_at(const struct run *run, size_t index)
+static const unsigned char *record_at(const struct sample_run *run, size_t index)
 {
 	return run->first + index * run->record_size;
 }
 
-static struct event *event_of(struct recording *recording, struct cursor body)
+static struct recorded_event *event_of(struct recording *recording, struct cursor body)
 {
 	uint64_t id;
 
@@ -34,40 +37,43 @@ static struct event *event_of(struct recording *recording, struct cursor body)
 	take(&body, 1, recording->id_offset);
 	id = take_u64(&body);
 	if (body.overrun)
-		recording__damaged(recording, "a sample ends before its id");
-	return recording__find_event(recording, id);
+		recording_damaged(recording, "a sample ends before its id");
+	return recording_find_event(recording, id);
 }
 
-static void find_raw_data(const struct recording *recording, struct run *run, struct cursor body)
+static inline void skip_to_raw_data(struct cursor *body, const struct recorded_event *event)
 {
-	const struct event *event = run->event;
-
-	take(&body, 1, event->fixed_size);
-	skip_counts(&body, event);
+	take(body, 1, event->fixed_size);
+	skip_counts(body, event);
 	if (event->sample_type & PERF_SAMPLE_CALLCHAIN)
-		take(&body, take_u64(&body), sizeof(uint64_t));
+		take(body, take_u64(body), sizeof(uint64_t));
+}
+
+static void find_raw_data(const struct recording *recording, struct sample_run *run,
+			  struct cursor body)
+{
+	skip_to_raw_data(&body, run->event);
 	run->raw_offset = body.at - run->first;
 	run->raw_size = take_u32(&body);
 	take(&body, run->raw_size, 1);
 	if (body.overrun)
-		recording__damaged(recording, "a sample is shorter than its fields");
+		recording_damaged(recording, "a sample is shorter than its fields");
 }
 
-static bool is_like_first(const struct recording *recording, const struct run *run,
+static bool is_like_first(const struct recording *recording, const struct sample_run *run,
 			  const unsigned char *record)
 {
 	size_t id = HEADER_SIZE + recording->id_offset;
 	struct perf_event_header header;
 
-	__builtin_prefetch(record + PREFETCH_DISTANCE);
-	__builtin_prefetch(record + PREFETCH_DISTANCE + 64);
 	memcpy(&header, record, sizeof(header));
 	return header.type == PERF_RECORD_SAMPLE && header.size == run->record_size &&
 	       load_u32(record + run->raw_offset) == run->raw_size &&
 	       (recording->nr_events == 1 || load_u64(record + id) == load_u64(run->first + id));
 }
 
-static void extend(const struct recording *recording, struct run *run, size_t bytes, size_t room)
+static void extend(const struct recording *recording, struct sample_run *run, size_t bytes,
+		   size_t room)
 {
 	/* These vary in length, so the raw data may move although the size is the same. */
 	if (run->event->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN))
@@ -77,12 +83,12 @@ static void extend(const struct recording *recording, struct run *run, size_t by
 		run->count++;
 }
 
-static const unsigned char *raw_data(const struct run *run, size_t index)
+static const unsigned char *raw_data(const struct sample_run *run, size_t index)
 {
 	return record_at(run, index) + run->raw_offset + sizeof(run->raw_size);
 }
 
-static void read_registers(struct recording *recording, const struct run run,
+static void read_registers(struct recording *recording, const struct sample_run run,
 			   struct sample *samples)
 {
 	const struct ibs_unit *unit = unit_table(run.event->unit);
@@ -112,18 +118,20 @@ static void read_registers(struct recording *recording, const struct run run,
 		ibs->nr_registers = unit->nr_registers;
 		ibs->facts = machine_facts;
 	}
-	for (size_t i = 0; i < run.count; i++)
+	/* Memory is busy with the next batch meanwhile. */
+	for (size_t i = 0; i < run.count; i++) {
+		__builtin_prefetch(record_at(&run, i) + PREFETCH_DISTANCE);
 		samples[i].ibs.facts = machine_facts | unit->facts(&samples[i].ibs);
+	}
 }
 
 /* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */
-static void read_context(const struct recording *recording, const struct event *event,
+static void read_context(const struct recording *recording, const struct recorded_event *event,
 			 const unsigned char *record, struct sample *sample)
 {
 	const unsigned char *body = record + HEADER_SIZE;
 	uint64_t *context = sample->context;
 
-	sample->record = record;
 	context[CONTEXT_EVENT] = event - recording->events;
 	context[CONTEXT_TIME] = load_u64(body + event->offsets[CONTEXT_TIME]);
 	context[CONTEXT_CPU] = load_u32(body + event->offsets[CONTEXT_CPU]);
@@ -132,7 +140,17 @@ static void read_context(const struct recording *recording, const struct event *
 	context[CONTEXT_PERIOD] = load_u64(body + event->offsets[CONTEXT_PERIOD]);
 }
 
-static void add_run(struct batch *batch, struct recording *recording, const struct run run)
+/* By frequency, the period follows the load, so a busy CPU's samples stand for more than others. */
+static uint64_t weight_of(const struct recorded_event *event, const unsigned char *record)
+{
+	uint64_t period = event->period;
+
+	if (event->sample_type & PERF_SAMPLE_PERIOD)
+		period = load_u64(record + HEADER_SIZE + event->offsets[CONTEXT_PERIOD]);
+	return MIN(period, LONGEST_PERIOD) ?: 1;
+}
+
+static void add_run(struct batch *batch, struct recording *recording, const struct sample_run run)
 {
 	struct sample *samples = batch->samples + batch->count;
 	const enum unit unit = run.event->unit;
@@ -146,7 +164,9 @@ static void add_run(struct batch *batch, struct recording *recording, const stru
 		if (!(samples[i].ibs.facts & IBS_TAKEN))
 			continue;
 		samples[i].unit = unit;
+		samples[i].record = record_at(&run, i);
 		samples[i].facts = samples[i].ibs.facts | facts;
+		samples[i].weight = weight_of(run.event, record_at(&run, i));
 		if (recording->wants_context)
 			read_context(recording, run.event, record_at(&run, i), &samples[i]);
 		if (kept != i)
@@ -157,17 +177,34 @@ static void add_run(struct batch *batch, struct recording *recording, const stru
 	batch->count += kept;
 }
 
-size_t batch__read(struct batch *batch, struct recording *recording, struct cursor records,
-		   size_t size)
+static void add_clock_sample(struct batch *batch, const struct recording *recording,
+			     const struct sample_run *run, struct cursor body)
+{
+	struct sample *sample = &batch->samples[batch->count++];
+
+	skip_to_raw_data(&body, run->event);
+	if (body.overrun || run->event->fixed_size < sizeof(uint64_t))
+		recording_damaged(recording, "a sample is shorter than its fields");
+	*sample = (struct sample){ .unit = UNIT_OP,
+				   .facts = run->event->context_facts,
+				   .record = run->first,
+				   .weight = weight_of(run->event, run->first) };
+	read_context(recording, run->event, run->first, sample);
+}
+
+size_t batch_read(struct batch *batch, struct recording *recording, struct cursor records,
+		  size_t size)
 {
 	const struct cursor body = { .at = records.at + HEADER_SIZE, .left = size - HEADER_SIZE };
-	struct run run = { records.at, 1, size, .event = event_of(recording, body) };
+	struct sample_run run = { records.at, 1, size, .event = event_of(recording, body) };
 
 	if (!run.event) {
 		recording->strays++;
 		return size;
 	}
-	if (run.event->unit != UNIT_NONE) {
+	if (run.event->unit != UNIT_NONE && recording->is_of_clock) {
+		add_clock_sample(batch, recording, &run, body);
+	} else if (run.event->unit != UNIT_NONE) {
 		find_raw_data(recording, &run, body);
 		extend(recording, &run, records.left, BATCH_SIZE - batch->count);
 		add_run(batch, recording, run);

@@ -5,9 +5,6 @@
 
 #include "recording.h"
 
-/* The hardware's own prefetching stops at the end of each page. */
-#define PREFETCH_DISTANCE 4096
-
 struct batch {
 	struct sample samples[BATCH_SIZE];
 	size_t count;
@@ -17,7 +14,7 @@ struct batch {
  * Takes at least one record, and adds those that are valid IBS samples. @records must start with a
  * whole sample record of @size bytes, and @batch must not be full. Returns the bytes taken.
  */
-size_t batch__read(struct batch *batch, struct recording *recording, struct cursor records,
-		   size_t size);
+size_t batch_read(struct batch *batch, struct recording *recording, struct cursor records,
+		  size_t size);
 
 #endif

@@ -20,7 +20,7 @@ static void add_group(struct cpu_groups *groups, const char *list, uint32_t numb
 	}
 }
 
-void cpus__read_ccxs(struct cpu_groups *ccxs, struct cursor *body)
+void cpus_read_ccxs(struct cpu_groups *ccxs, struct cursor *body)
 {
 	uint32_t number = 0;
 
@@ -38,7 +38,7 @@ void cpus__read_ccxs(struct cpu_groups *ccxs, struct cursor *body)
 	}
 }
 
-void cpus__read_nodes(struct cpu_groups *nodes, struct cursor *body)
+void cpus_read_nodes(struct cpu_groups *nodes, struct cursor *body)
 {
 	for (uint32_t left = take_u32(body); left && !body->overrun; left--) {
 		uint32_t number = take_u32(body);

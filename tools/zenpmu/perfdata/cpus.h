@@ -12,10 +12,10 @@ struct cpu_groups {
 };
 
 /* From the features of a recording's header. CCXs are numbered in the order of their first CPUs. */
-void cpus__read_ccxs(struct cpu_groups *ccxs, struct cursor *body);
-void cpus__read_nodes(struct cpu_groups *nodes, struct cursor *body);
+void cpus_read_ccxs(struct cpu_groups *ccxs, struct cursor *body);
+void cpus_read_nodes(struct cpu_groups *nodes, struct cursor *body);
 
-static inline bool cpus__group_of(const struct cpu_groups *groups, uint64_t cpu, uint64_t *group)
+static inline bool cpus_group_of(const struct cpu_groups *groups, uint64_t cpu, uint64_t *group)
 {
 	*group = cpu < groups->nr_cpus ? groups->of[cpu] : 0;
 	return (*group)--;

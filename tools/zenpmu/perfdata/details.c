@@ -14,7 +14,7 @@ static struct cursor body_of(const struct sample *sample)
 				.left = header.size - sizeof(header) };
 }
 
-void skip_counts(struct cursor *body, const struct event *event)
+void skip_counts(struct cursor *body, const struct recorded_event *event)
 {
 	const uint64_t format = event->read_format;
 	size_t words = 1 + !!(format & PERF_FORMAT_ID) + !!(format & FORMAT_LOST);
@@ -28,9 +28,9 @@ void skip_counts(struct cursor *body, const struct event *event)
 	take(body, members, words * sizeof(uint64_t));
 }
 
-struct cursor sample__chain(const struct recording *recording, const struct sample *sample)
+struct cursor sample_chain(const struct recording *recording, const struct sample *sample)
 {
-	const struct event *event = sample__event(recording, sample);
+	const struct recorded_event *event = sample_event(recording, sample);
 	struct cursor body = body_of(sample);
 	uint64_t count;
 
@@ -41,9 +41,9 @@ struct cursor sample__chain(const struct recording *recording, const struct samp
 }
 
 /* Only the page sizes follow it. */
-uint64_t sample__cgroup(const struct recording *recording, const struct sample *sample)
+uint64_t sample_cgroup(const struct recording *recording, const struct sample *sample)
 {
-	const uint64_t type = sample__event(recording, sample)->sample_type;
+	const uint64_t type = sample_event(recording, sample)->sample_type;
 	size_t back = (1 + __builtin_popcountll(type & SAMPLE_PAGE_SIZES)) * sizeof(uint64_t);
 	struct cursor body = body_of(sample);
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "file-layout.h"
 #include "file.h"
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2", from a little-endian machine */
@@ -17,21 +18,6 @@
 #define FEATURE_BUILD_IDS 2
 #define FEATURE_DIRECTORY 24
 #define MAX_SECTION_SIZE (16 << 20)
-
-struct section {
-	uint64_t offset, size;
-};
-
-struct pipe_header {
-	uint64_t magic, size;
-};
-
-/* What a file has after that. */
-struct file_header {
-	uint64_t attr_size;
-	struct section attrs, data, event_types;
-	uint64_t features[4];
-};
 
 struct file {
 	struct recording *recording;
@@ -101,12 +87,12 @@ static void read_events(const struct file *file, const struct file_header *heade
 		unsigned char *ids;
 
 		if (!attr.at || header->attr_size < sizeof(place))
-			recording__damaged(file->recording, "its table of events has a wrong size");
+			recording_damaged(file->recording, "its table of events has a wrong size");
 		attr.left = header->attr_size - sizeof(place);
 		place = section_at(attr.at + attr.left);
 		ids = load(file, place, "event ids");
-		recording__add_event(file->recording, attr,
-				     (struct cursor){ .at = ids, .left = place.size });
+		recording_add_event(file->recording, attr,
+				    (struct cursor){ .at = ids, .left = place.size });
 		free(ids);
 	}
 	free(table);
@@ -117,7 +103,6 @@ static bool has_feature(const struct file_header *header, unsigned int feature)
 	return header->features[feature / 64] >> feature % 64 & 1;
 }
 
-/* A table after the data has a section for each feature, in their order. */
 static void read_features(const struct file *file, const struct file_header *header,
 			  const struct consumer *consumer)
 {
@@ -137,14 +122,14 @@ static void read_features(const struct file *file, const struct file_header *hea
 
 		check_section(file, place, "header features");
 		if (feature == FEATURE_BUILD_IDS ? !consumer->other
-						 : !recording__wants_feature(feature))
+						 : !recording_wants_feature(feature))
 			continue;
 		bytes = load(file, place, "header features");
 		body = (struct cursor){ .at = bytes, .left = place.size };
 		if (feature == FEATURE_BUILD_IDS)
-			stream__read_build_ids(file->recording, consumer, body);
+			stream_read_build_ids(file->recording, consumer, body);
 		else
-			recording__add_feature(file->recording, feature, body);
+			recording_add_feature(file->recording, feature, body);
 		free(bytes);
 	}
 }
@@ -179,7 +164,7 @@ static void read_thread_files(const struct file *file, int directory,
 		fd = openat(directory, name, O_RDONLY);
 		if (fd < 0)
 			err(EXIT_FAILURE, "%s is incomplete: %s", file->name, name);
-		stream__read(file->recording, consumer, fd, STREAM_TO_END);
+		stream_read(file->recording, consumer, fd, STREAM_TO_END);
 		close(fd);
 	}
 }
@@ -206,9 +191,9 @@ static void read_sections(struct file *file, int directory, const struct consume
 	check_section(file, header.data, "samples");
 	read_events(file, &header);
 	read_features(file, &header, consumer);
-	stream__start(file->recording, consumer);
+	stream_start(file->recording, consumer);
 	go_to(file, header.data, "samples");
-	stream__read(file->recording, consumer, file->fd, header.data.size);
+	stream_read(file->recording, consumer, file->fd, header.data.size);
 	if (has_feature(&header, FEATURE_DIRECTORY))
 		read_thread_files(file, directory, consumer);
 }
@@ -234,12 +219,12 @@ static void read_container(struct file *file, int directory, const struct consum
 		errx(EXIT_FAILURE, "%s is truncated: it ends inside its header", file->name);
 
 	if (header.size == sizeof(header)) {
-		stream__read(file->recording, consumer, file->fd, STREAM_TO_END);
-		stream__start(file->recording, consumer);
+		stream_read(file->recording, consumer, file->fd, STREAM_TO_END);
+		stream_start(file->recording, consumer);
 	} else if (header.size >= sizeof(header) + sizeof(struct file_header)) {
 		read_sections(file, directory, consumer);
 	} else {
-		recording__damaged(file->recording, "its header has an unknown size");
+		recording_damaged(file->recording, "its header has an unknown size");
 	}
 }
 
@@ -248,7 +233,7 @@ static void await_the_rest(int number)
 	(void)number;
 }
 
-struct input input__open(const char *path)
+struct input input_open(const char *path)
 {
 	bool named = strcmp(path, "-");
 	struct input input = {
@@ -277,7 +262,7 @@ struct input input__open(const char *path)
 	return input;
 }
 
-void input__keep(struct input *input)
+void input_keep(struct input *input)
 {
 	const struct file pipe = { .name = input->name, .fd = input->fd };
 	const char *directory = getenv("TMPDIR") ?: "/var/tmp";
@@ -299,18 +284,21 @@ void input__keep(struct input *input)
 	input->was_read = true;
 }
 
-void input__read(struct input *input, struct recording *recording, const struct consumer *consumer)
+void input_read(struct input *input, struct recording *recording, const struct consumer *consumer)
 {
 	struct file file = { .recording = recording, .name = input->name, .fd = input->fd };
+	struct stat status;
 
 	if (input->was_read && lseek(input->fd, 0, SEEK_SET))
 		err(EXIT_FAILURE, "cannot read %s again", input->name);
 	input->was_read = true;
 	recording->name = input->name;
 	read_container(&file, input->directory, consumer);
+	if (!fstat(input->fd, &status))
+		recording->written_ns = status.st_mtim.tv_sec * NS_PER_S + status.st_mtim.tv_nsec;
 }
 
-void input__close(struct input *input)
+void input_close(struct input *input)
 {
 	close(input->fd);
 	if (input->directory >= 0)

@@ -12,10 +12,10 @@ struct input {
 };
 
 /* These exit on any fault. "-" is standard input. */
-struct input input__open(const char *path);
+struct input input_open(const char *path);
 /* Keeps what comes from a pipe in a temporary file, so that it can be read more than once. */
-void input__keep(struct input *input);
-void input__read(struct input *input, struct recording *recording, const struct consumer *consumer);
-void input__close(struct input *input);
+void input_keep(struct input *input);
+void input_read(struct input *input, struct recording *recording, const struct consumer *consumer);
+void input_close(struct input *input);
 
 #endif

@@ -8,7 +8,7 @@
 
 #include "mappings.h"
 
-void mappings__add(struct mappings *mappings, struct mapping mapping)
+void mappings_add(struct mappings *mappings, struct mapping mapping)
 {
 	if (mapping.start < mapping.end)
 		*append(mappings->all, mappings->count) = mapping;
@@ -53,22 +53,22 @@ static void make_tree(struct mappings *mappings)
 		for (size_t end = leaf_of(mappings, mapping->end); first < end;
 		     first /= 2, end /= 2) {
 			if (first % 2)
-				timeline__add(&mappings->nodes[first++], mapping->time, i + 1);
+				timeline_add(&mappings->nodes[first++], mapping->time, i + 1);
 			if (end % 2)
-				timeline__add(&mappings->nodes[--end], mapping->time, i + 1);
+				timeline_add(&mappings->nodes[--end], mapping->time, i + 1);
 		}
 	}
 }
 
-const struct mapping *mappings__find(struct mappings *mappings, uint64_t address, uint64_t time,
-				     struct window *window)
+const struct mapping *mappings_find(struct mappings *mappings, uint64_t address, uint64_t time,
+				    struct window *window)
 {
 	uint64_t latest = 0;
 
 	if (!mappings->nodes)
 		make_tree(mappings);
 	for (size_t node = leaf_of(mappings, address); node; node /= 2) {
-		uint64_t found = timeline__at(&mappings->nodes[node], time, window);
+		uint64_t found = timeline_at(&mappings->nodes[node], time, window);
 
 		latest = MAX(latest, found);
 	}

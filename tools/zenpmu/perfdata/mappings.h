@@ -13,7 +13,7 @@ struct mapping {
 	uint64_t time, start, end;
 	uint64_t offset; /* of its start, in the file */
 	struct object *object;
-	bool executable;
+	bool executable, is_hugetlb;
 };
 
 struct mappings {
@@ -26,9 +26,9 @@ struct mappings {
 	struct timeline *nodes;
 };
 
-void mappings__add(struct mappings *mappings, struct mapping mapping);
+void mappings_add(struct mappings *mappings, struct mapping mapping);
 /* Narrows @window. */
-const struct mapping *mappings__find(struct mappings *mappings, uint64_t address, uint64_t time,
-				     struct window *window);
+const struct mapping *mappings_find(struct mappings *mappings, uint64_t address, uint64_t time,
+				    struct window *window);
 
 #endif

@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What can be mapped: a file, the kernel, a module, or memory without a file. */
+/* What can be mapped, as the recording describes it: a file, the kernel, a module, or memory. */
 #ifndef ZENPMU_PERFDATA_OBJECT_H
 #define ZENPMU_PERFDATA_OBJECT_H
 
-#include <elfutils/libdwfl.h>
-#include <stdbool.h>
-
-#include "symbols.h"
+#include <stddef.h>
+#include <stdint.h>
 
 enum object_kind {
 	OBJECT_FILE,
@@ -17,29 +15,27 @@ enum object_kind {
 	OBJECT_ROUTINE, /* a BPF program or a trampoline, which is its own symbol */
 };
 
-/* Where the user wants names to come from. */
-struct sources {
-	const char *symfs; /* empty for the machine's own files */
-	const char *kallsyms;
-	bool debuginfod;
-};
+/* Stands for the build id of a path that was recorded with several. It matches no file. */
+#define SEVERAL_BUILDS "several"
+
+struct binary;
+struct space;
 
 struct object {
 	enum object_kind kind;
 	const char *path; /* as recorded, interned */
 	const char *name, *short_name; /* printable */
 	const char *build_id; /* in hexadecimal, interned; NULL if none was recorded */
-	uint32_t pid; /* of a process that had it */
-	const struct sources *sources;
+	uint64_t inode, generation; /* the kernel gives these, or a build id; 0 if unknown */
+	uint32_t pid; /* of the process whose compiled code it is */
 
-	/* From elf__open(). Without a module, the trouble says why. */
-	bool opened;
-	Dwfl_Module *module;
-	const char *file, *trouble;
-	uint64_t anchor_in_file; /* for the kernel: the address of _text in vmlinux */
-
-	bool has_symbols;
-	struct symbols code, data;
+	/* Those that have mapped it themselves. */
+	struct space **spaces;
+	size_t nr_spaces;
+	struct binary *binary; /* for whoever finds its names */
 };
+
+/* Interned. NULL if it is all zeros. */
+const char *build_id_text(const unsigned char *bytes, size_t size);
 
 #endif

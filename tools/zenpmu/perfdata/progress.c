@@ -13,7 +13,7 @@ static size_t total_bytes;
 static int64_t due_ns;
 static bool is_shown;
 
-void progress__add(const char *activity, size_t bytes)
+void progress_add(const char *activity, size_t bytes)
 {
 	total_bytes = (activity == current ? total_bytes : 0) + bytes;
 	current = activity;
@@ -27,7 +27,7 @@ void progress__add(const char *activity, size_t bytes)
 		fprintf(stderr, ERASE_LINE "%s: %zu MB\r", activity, total_bytes / 1000000);
 }
 
-void progress__end(void)
+void progress_end(void)
 {
 	if (is_shown)
 		fputs(ERASE_LINE, stderr);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 /* Shows nothing if @activity is NULL. */
-void progress__add(const char *activity, size_t bytes);
-void progress__end(void);
+void progress_add(const char *activity, size_t bytes);
+void progress_end(void);
 
 #endif

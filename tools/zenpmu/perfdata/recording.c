@@ -10,6 +10,8 @@
 #define MAX_EVENTS 16384
 #define MAX_IDS (1 << 20)
 
+#define CONFIG_COUNTS_OPS (1 << 19)
+
 #define ADVICE ", or run 'zenpmu ibs record -- COMMAND'"
 
 enum feature {
@@ -24,7 +26,7 @@ enum feature {
 	NR_FEATURES
 };
 
-void recording__damaged(const struct recording *recording, const char *what)
+void recording_damaged(const struct recording *recording, const char *what)
 {
 	errx(EXIT_FAILURE, "%s is damaged: %s", recording->name, what);
 }
@@ -33,37 +35,40 @@ void recording__damaged(const struct recording *recording, const char *what)
 static void keep_text(char **place, const char *text)
 {
 	free(*place);
-	*place = need(strdup(text));
+	*place = xstrdup(text);
 	for (char *c = *place; *c; c++) {
 		if (!isascii(*c) || iscntrl(*c))
 			*c = '?';
 	}
 }
 
-void recording__add_event(struct recording *recording, struct cursor attr, struct cursor ids)
+void recording_add_event(struct recording *recording, struct cursor attr, struct cursor ids)
 {
 	const unsigned char *bytes = take(&attr, 1, PERF_ATTR_SIZE_VER0);
 	size_t nr_ids = recording->nr_ids + ids.left / sizeof(uint64_t);
 	struct perf_event_attr fields = { 0 };
-	struct event *event;
+	struct recorded_event *event;
 
 	if (!bytes)
-		recording__damaged(recording, "an event's attributes are too short");
+		recording_damaged(recording, "an event's attributes are too short");
 	if (recording->settled)
 		errx(EXIT_FAILURE, "%s defines an event after its first sample", recording->name);
 	if (recording->nr_events == MAX_EVENTS || nr_ids > MAX_IDS)
 		errx(EXIT_FAILURE, "%s has more than %d events or %d event ids", recording->name,
 		     MAX_EVENTS, MAX_IDS);
 
-	recording->ids = need(reallocarray(recording->ids, nr_ids ?: 1, sizeof(struct event_id)));
+	recording->ids = check_allocation(
+		reallocarray(recording->ids, nr_ids ?: 1, sizeof(struct event_id)));
 	while (recording->nr_ids < nr_ids)
 		recording->ids[recording->nr_ids++] =
 			(struct event_id){ .id = take_u64(&ids), .index = recording->nr_events };
 
 	event = append(recording->events, recording->nr_events);
 	memcpy(&fields, bytes, PERF_ATTR_SIZE_VER0);
-	*event = (struct event){
+	*event = (struct recorded_event){
 		.type = fields.type,
+		.config = fields.config,
+		.period = fields.freq ? 0 : fields.sample_period,
 		.sample_type = fields.sample_type,
 		.read_format = fields.read_format,
 		.marks_all = fields.sample_id_all,
@@ -149,12 +154,12 @@ static void read_command_line(struct recording *recording, struct cursor *body)
 
 static void read_nodes(struct recording *recording, struct cursor *body)
 {
-	cpus__read_nodes(&recording->nodes, body);
+	cpus_read_nodes(&recording->nodes, body);
 }
 
 static void read_caches(struct recording *recording, struct cursor *body)
 {
-	cpus__read_ccxs(&recording->ccxs, body);
+	cpus_read_ccxs(&recording->ccxs, body);
 }
 
 static void (*const feature_readers[NR_FEATURES])(struct recording *, struct cursor *) = {
@@ -164,15 +169,15 @@ static void (*const feature_readers[NR_FEATURES])(struct recording *, struct cur
 	[FEATURE_CACHES] = read_caches,	       [FEATURE_PMU_CAPS] = read_caps,
 };
 
-bool recording__wants_feature(uint64_t feature)
+bool recording_wants_feature(uint64_t feature)
 {
 	return feature < NR_FEATURES && feature_readers[feature];
 }
 
-void recording__add_feature(struct recording *recording, uint64_t feature, struct cursor body)
+void recording_add_feature(struct recording *recording, uint64_t feature, struct cursor body)
 {
 	/* perf leaves a feature empty in a pipe if it has nothing to say. */
-	if (!body.left || !recording__wants_feature(feature))
+	if (!body.left || !recording_wants_feature(feature))
 		return;
 	if (recording->settled)
 		errx(EXIT_FAILURE, "%s describes its machine after its first sample",
@@ -180,7 +185,7 @@ void recording__add_feature(struct recording *recording, uint64_t feature, struc
 
 	feature_readers[feature](recording, &body);
 	if (body.overrun)
-		recording__damaged(recording, "a feature of its header is cut short");
+		recording_damaged(recording, "a feature of its header is cut short");
 }
 
 /* The fields of one word each that open a sample, in their order. */
@@ -191,7 +196,7 @@ static const uint64_t fixed_fields[] = {
 };
 
 /* For any other @field, this is where the fixed ones end. */
-static size_t offset_of(const struct event *event, uint64_t field)
+static size_t offset_of(const struct recorded_event *event, uint64_t field)
 {
 	size_t offset = 0;
 
@@ -204,7 +209,7 @@ static size_t offset_of(const struct event *event, uint64_t field)
 	return offset;
 }
 
-static void lay_out(struct event *event)
+static void lay_out(struct recorded_event *event)
 {
 	static const uint64_t fields[NR_CONTEXTS] = {
 		[CONTEXT_TIME] = PERF_SAMPLE_TIME,     [CONTEXT_CPU] = PERF_SAMPLE_CPU,
@@ -233,12 +238,12 @@ static int compare_ids(const void *left, const void *right)
 static void index_ids(struct recording *recording)
 {
 	for (size_t i = 0; i < recording->nr_events; i++) {
-		const struct event *event = &recording->events[i];
+		const struct recorded_event *event = &recording->events[i];
 		uint64_t field = event->sample_type & PERF_SAMPLE_IDENTIFIER
 					 ?: event->sample_type & PERF_SAMPLE_ID;
 
 		if (!field || (i && offset_of(event, field) != recording->id_offset))
-			recording__damaged(recording, "its events' samples cannot be told apart");
+			recording_damaged(recording, "its events' samples cannot be told apart");
 		recording->id_offset = offset_of(event, field);
 	}
 	for (size_t i = 0; i < recording->nr_ids; i++)
@@ -259,7 +264,7 @@ static void identify_machine(struct recording *recording)
 	recording->machine_facts |= ibs_cpu_facts(family, model);
 }
 
-static enum unit unit_of(const struct recording *recording, const struct event *event)
+static enum unit unit_of(const struct recording *recording, const struct recorded_event *event)
 {
 	enum unit unit = 0;
 
@@ -269,15 +274,38 @@ static enum unit unit_of(const struct recording *recording, const struct event *
 	return unit;
 }
 
-void recording__settle(struct recording *recording)
+static bool is_clock(const struct recorded_event *event)
+{
+	return event->type == PERF_TYPE_SOFTWARE && event->config == PERF_COUNT_SW_CPU_CLOCK;
+}
+
+static bool has_only_clock(const struct recording *recording)
+{
+	bool has_clock = false;
+
+	for (size_t i = 0; i < recording->nr_events; i++) {
+		if (unit_of(recording, &recording->events[i]) != UNIT_NONE)
+			return false;
+		has_clock |= is_clock(&recording->events[i]);
+	}
+	return has_clock;
+}
+
+static void find_clock(struct recording *recording)
+{
+	for (size_t i = 0; i < recording->nr_events; i++)
+		recording->events[i].unit = is_clock(&recording->events[i]) ? UNIT_OP : UNIT_NONE;
+	recording->has_unit[UNIT_OP] = true;
+}
+
+static void find_ibs(struct recording *recording)
 {
 	bool has_ibs = false, has_raw = false;
 
 	identify_machine(recording);
 	for (size_t i = 0; i < recording->nr_events; i++) {
-		struct event *event = &recording->events[i];
+		struct recorded_event *event = &recording->events[i];
 
-		lay_out(event);
 		event->unit = unit_of(recording, event);
 		if (event->unit == UNIT_NONE)
 			continue;
@@ -294,12 +322,23 @@ void recording__settle(struct recording *recording)
 	if (!has_raw)
 		errx(EXIT_FAILURE, "%s has no raw samples: record with --raw-samples" ADVICE,
 		     recording->name);
+}
+
+void recording_settle(struct recording *recording)
+{
+	for (size_t i = 0; i < recording->nr_events; i++)
+		lay_out(&recording->events[i]);
+	recording->is_of_clock = recording->takes_clock && has_only_clock(recording);
+	if (recording->is_of_clock)
+		find_clock(recording);
+	else
+		find_ibs(recording);
 	if (recording->nr_events > 1)
 		index_ids(recording);
 	recording->settled = true;
 }
 
-void recording__free(struct recording *recording)
+void recording_free(struct recording *recording)
 {
 	for (size_t i = 0; i < recording->nr_events; i++)
 		free(recording->events[i].name);
@@ -311,7 +350,7 @@ void recording__free(struct recording *recording)
 	free(recording->nodes.of);
 }
 
-struct event *recording__find_event(struct recording *recording, uint64_t id)
+struct recorded_event *recording_find_event(struct recording *recording, uint64_t id)
 {
 	/* The kernel numbers its events one after the other, so few share a place. */
 	struct event_id *recent = &recording->recent_ids[id % RECENT_IDS];
@@ -328,32 +367,46 @@ struct event *recording__find_event(struct recording *recording, uint64_t id)
 }
 
 /* Events that differ in their fields end each record in their id. perf's own records have 0 there. */
-uint64_t recording__time_of(struct recording *recording, struct cursor body)
+uint64_t recording_time_of(struct recording *recording, struct cursor body)
 {
 	const uint64_t from_time_on = PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
 				      PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
 	const unsigned char *end = body.at + body.left;
-	const struct event *event = recording->events;
+	const struct recorded_event *event = recording->events;
 	size_t back;
 
 	if (!recording->settled)
-		recording__settle(recording);
+		recording_settle(recording);
 	if (recording->nr_events > 1 && event->sample_type & PERF_SAMPLE_IDENTIFIER &&
 	    body.left >= sizeof(uint64_t))
-		event = recording__find_event(recording, load_u64(end - sizeof(uint64_t)));
+		event = recording_find_event(recording, load_u64(end - sizeof(uint64_t)));
 	if (!event || !event->marks_all || !(event->sample_type & PERF_SAMPLE_TIME))
 		return 0;
 	back = __builtin_popcountll(event->sample_type & from_time_on) * sizeof(uint64_t);
 	return body.left < back ? 0 : load_u64(end - back);
 }
 
-bool recording__has(const struct recording *recording, uint64_t sample_type)
+bool recording_has(const struct recording *recording, uint64_t sample_type)
 {
 	for (size_t i = 0; i < recording->nr_events; i++) {
-		const struct event *event = &recording->events[i];
+		const struct recorded_event *event = &recording->events[i];
 
 		if (event->unit != UNIT_NONE && (event->sample_type & sample_type) != sample_type)
 			return false;
 	}
 	return true;
+}
+
+const char *recording_basis(const struct recording *recording, enum unit unit)
+{
+	static const char *const of_ops[] = { "cycles", "cycles", "ops", "mixed" };
+	unsigned int kinds = 0;
+
+	if (recording->is_of_clock)
+		return "ns";
+	for (size_t i = 0; i < recording->nr_events; i++) {
+		if (recording->events[i].unit == unit)
+			kinds |= recording->events[i].config & CONFIG_COUNTS_OPS ? 2 : 1;
+	}
+	return unit == UNIT_FETCH ? "fetches" : of_ops[kinds];
 }

@@ -22,15 +22,24 @@ enum context {
 #define HAS_CONTEXT(index) (UINT64_C(1) << (48 + (index)))
 
 /* Samples are handled in batches, so that their cache misses overlap. */
-#define BATCH_SIZE 128
+#define BATCH_SIZE 64
+/* About a batch ahead. The hardware's own prefetching stops at the end of each page. */
+#define PREFETCH_DISTANCE 8192
 
 struct sample {
 	enum unit unit;
 	uint64_t facts;
+	uint64_t weight; /* for how many ops, cycles or fetches it stands; never 0 */
 	uint64_t context[NR_CONTEXTS];
-	const unsigned char *record; /* comes with the context, and goes with the batch */
+	const unsigned char *record; /* goes with the batch */
 	struct ibs_sample ibs;
 };
+
+/* The reader fetches every other line of the next batch. A view's slowest loop can hide the rest. */
+static inline void prefetch_next_batch(const struct sample *sample)
+{
+	__builtin_prefetch(sample->record + PREFETCH_DISTANCE + 64);
+}
 
 static inline const struct ibs_unit *unit_table(enum unit unit)
 {

@@ -19,7 +19,7 @@
 #define LAST_TYPE 255
 #define ID_INDEX_WORDS 4
 
-struct buffer {
+struct record_buffer {
 	unsigned char *bytes;
 	size_t used;
 	uint64_t payload; /* bytes to skip, that follow a record and are not in its size */
@@ -28,24 +28,24 @@ struct buffer {
 struct stream {
 	struct recording *recording;
 	const struct consumer *consumer;
-	struct buffer plain, unpacked;
+	struct record_buffer plain, unpacked;
 	ZSTD_DStream *zstd;
 	struct batch batch;
 };
 
-static void drain(struct stream *stream, struct buffer *buffer);
+static void drain(struct stream *stream, struct record_buffer *buffer);
 
-void stream__start(struct recording *recording, const struct consumer *consumer)
+void stream_start(struct recording *recording, const struct consumer *consumer)
 {
 	if (!recording->settled)
-		recording__settle(recording);
+		recording_settle(recording);
 	if (!recording->started && consumer->start)
 		consumer->start(consumer->state, recording);
 	recording->started = true;
 }
 
-void stream__read_build_ids(struct recording *recording, const struct consumer *consumer,
-			    struct cursor records)
+void stream_read_build_ids(struct recording *recording, const struct consumer *consumer,
+			   struct cursor records)
 {
 	while (records.left) {
 		struct perf_event_header header = { 0 };
@@ -56,7 +56,7 @@ void stream__read_build_ids(struct recording *recording, const struct consumer *
 		body.left = header.size - sizeof(header);
 		body.at = take(&records, 1, body.left);
 		if (!body.at)
-			recording__damaged(recording, "its build ids are cut short");
+			recording_damaged(recording, "its build ids are cut short");
 		header.type = RECORD_BUILD_ID;
 		consumer->other(consumer->state, recording, &header, body);
 	}
@@ -65,14 +65,14 @@ void stream__read_build_ids(struct recording *recording, const struct consumer *
 /* All compressed records form one zstd stream, and a record inside may span two of them. */
 static void unpack(struct stream *stream, const void *data, size_t size)
 {
-	struct buffer *buffer = &stream->unpacked;
+	struct record_buffer *buffer = &stream->unpacked;
 	ZSTD_inBuffer in = { data, size, 0 };
 	ZSTD_outBuffer out;
 
 	if (!stream->zstd) {
-		stream->zstd = need(ZSTD_createDStream());
+		stream->zstd = check_allocation(ZSTD_createDStream());
 		ZSTD_initDStream(stream->zstd);
-		buffer->bytes = need(malloc(BUFFER_SIZE));
+		buffer->bytes = check_allocation(malloc(BUFFER_SIZE));
 	}
 	do {
 		size_t result;
@@ -94,7 +94,7 @@ static void read_attr(struct recording *recording, struct cursor *body)
 	take_u32(&sizes);
 	attr.left = take_u32(&sizes);
 	if (take(body, 1, attr.left))
-		recording__add_event(recording, attr, *body);
+		recording_add_event(recording, attr, *body);
 }
 
 /* Each entry has an id, the index of its buffer, a CPU and a thread. */
@@ -109,7 +109,7 @@ static void count_buffers(struct recording *recording, struct cursor *body)
 	}
 }
 
-static void read_other(struct stream *stream, struct buffer *buffer,
+static void read_other(struct stream *stream, struct record_buffer *buffer,
 		       const struct perf_event_header *header, struct cursor body)
 {
 	struct recording *recording = stream->recording;
@@ -137,21 +137,21 @@ static void read_other(struct stream *stream, struct buffer *buffer,
 		break;
 	case RECORD_FEATURE:
 		word = take_u64(&body);
-		recording__add_feature(recording, word, body);
+		recording_add_feature(recording, word, body);
 		break;
 	case RECORD_COMPRESSED:
 	case RECORD_COMPRESSED2:
 		if (buffer == &stream->unpacked)
-			recording__damaged(recording, "a compressed record holds another");
+			recording_damaged(recording, "a compressed record holds another");
 		word = type == RECORD_COMPRESSED2 ? take_u64(&body) : body.left;
 		if (word > body.left)
-			recording__damaged(recording, "a compressed record is cut short");
+			recording_damaged(recording, "a compressed record is cut short");
 		if (word)
 			unpack(stream, body.at, word);
 		break;
 	}
 	if (body.overrun)
-		recording__damaged(recording, "a record is shorter than its fields");
+		recording_damaged(recording, "a record is shorter than its fields");
 }
 
 static void hand_over(struct stream *stream)
@@ -169,8 +169,8 @@ static size_t read_samples(struct stream *stream, struct cursor records, size_t 
 		return first_size;
 	if (stream->batch.count == BATCH_SIZE)
 		hand_over(stream);
-	stream__start(stream->recording, stream->consumer);
-	return batch__read(&stream->batch, stream->recording, records, first_size);
+	stream_start(stream->recording, stream->consumer);
+	return batch_read(&stream->batch, stream->recording, records, first_size);
 }
 
 /* With 2>&1, perf's messages go into its pipe. Returns the length of one, or 0 if there is none. */
@@ -184,7 +184,7 @@ static size_t text_line(const unsigned char *at, size_t size)
 }
 
 /* Handles every whole record of these bytes, which belong to @buffer. Returns how many it took. */
-static size_t parse(struct stream *stream, struct buffer *buffer, const unsigned char *start,
+static size_t parse(struct stream *stream, struct record_buffer *buffer, const unsigned char *start,
 		    size_t size)
 {
 	struct recording *recording = stream->recording;
@@ -208,7 +208,7 @@ static size_t parse(struct stream *stream, struct buffer *buffer, const unsigned
 			continue;
 		}
 		if (header.size < sizeof(header))
-			recording__damaged(recording, "a record is shorter than its header");
+			recording_damaged(recording, "a record is shorter than its header");
 		if (header.size > end - at)
 			break;
 
@@ -226,7 +226,7 @@ static size_t parse(struct stream *stream, struct buffer *buffer, const unsigned
 	return at - start;
 }
 
-static void drain(struct stream *stream, struct buffer *buffer)
+static void drain(struct stream *stream, struct record_buffer *buffer)
 {
 	size_t taken = parse(stream, buffer, buffer->bytes, buffer->used);
 
@@ -257,19 +257,19 @@ static uint64_t map_most(struct stream *stream, int fd, uint64_t left)
 		munmap(window, WINDOW_SIZE);
 		offset = lseek(fd, taken, SEEK_CUR);
 		left -= taken;
-		progress__add(stream->consumer->activity, taken);
+		progress_add(stream->consumer->activity, taken);
 	}
 	return left;
 }
 
-void stream__read(struct recording *recording, const struct consumer *consumer, int fd,
-		  uint64_t size)
+void stream_read(struct recording *recording, const struct consumer *consumer, int fd,
+		 uint64_t size)
 {
 	struct stream stream = { .recording = recording, .consumer = consumer };
-	struct buffer *plain = &stream.plain;
+	struct record_buffer *plain = &stream.plain;
 	uint64_t left = map_most(&stream, fd, size);
 
-	plain->bytes = need(malloc(BUFFER_SIZE));
+	plain->bytes = check_allocation(malloc(BUFFER_SIZE));
 	while (left) {
 		ssize_t got =
 			read(fd, plain->bytes + plain->used, MIN(left, BUFFER_SIZE - plain->used));
@@ -281,9 +281,9 @@ void stream__read(struct recording *recording, const struct consumer *consumer, 
 		left -= got;
 		plain->used += got;
 		drain(&stream, plain);
-		progress__add(consumer->activity, got);
+		progress_add(consumer->activity, got);
 	}
-	progress__end();
+	progress_end();
 	if (plain->used || plain->payload || (left && size != STREAM_TO_END))
 		errx(EXIT_FAILURE, "%s is truncated: its last record is incomplete",
 		     recording->name);

@@ -20,11 +20,11 @@ struct consumer {
 #define STREAM_TO_END UINT64_MAX
 
 /* Reads @size bytes of records from where @fd stands. */
-void stream__read(struct recording *recording, const struct consumer *consumer, int fd,
-		  uint64_t size);
+void stream_read(struct recording *recording, const struct consumer *consumer, int fd,
+		 uint64_t size);
 /* Takes the build ids of a file's header, which have the form of records. */
-void stream__read_build_ids(struct recording *recording, const struct consumer *consumer,
-			    struct cursor records);
-void stream__start(struct recording *recording, const struct consumer *consumer);
+void stream_read_build_ids(struct recording *recording, const struct consumer *consumer,
+			   struct cursor records);
+void stream_start(struct recording *recording, const struct consumer *consumer);
 
 #endif

@@ -22,14 +22,14 @@ struct timeline {
 };
 
 /* Times must not fall. */
-static inline void timeline__add(struct timeline *line, uint64_t time, uint64_t value)
+static inline void timeline_add(struct timeline *line, uint64_t time, uint64_t value)
 {
 	*append(line->moments, line->count) = (struct moment){ time, value };
 }
 
 /* 0 before the first. Narrows @window. */
-static inline uint64_t timeline__at(const struct timeline *line, uint64_t time,
-				    struct window *window)
+static inline uint64_t timeline_at(const struct timeline *line, uint64_t time,
+				   struct window *window)
 {
 	size_t past = count_up_to(line->moments, line->count, sizeof(*line->moments), time);
 

@@ -11,12 +11,32 @@
 
 /*
  * The NMI watchdog leaves five core counters. Some UMCs have only two counters, and some Data
- * Fabrics four.
+ * Fabrics four. The kernel's count of energy holds 32,768 J, which is 40 seconds at 800 W.
  */
 const struct pmu_kind pmu_kinds[PMUS] = {
-	[PMU_CORE] = { "cpu", 5, 2, NO_PMU },	  [PMU_L3] = { "amd_l3", 2, 4, NO_PMU },
-	[PMU_UMC] = { "amd_umc", 2, 2, NO_PMU },  [PMU_DF] = { "amd_df", 4, 0, NO_PMU },
-	[PMU_POWER] = { "power", 1, 1, NO_RAPL },
+	[PMU_CORE] = {
+		.name = "cpu",
+		.group_size = 5,
+		.kept_counters = 2,
+		.absent = NO_PMU,
+		.rests_while_offline = true,
+	},
+	[PMU_L3] = {
+		.name = "amd_l3",
+		.group_size = 2,
+		.kept_counters = 4,
+		.absent = NO_PMU,
+		.rests_while_offline = true,
+	},
+	[PMU_UMC] = { .name = "amd_umc", .group_size = 2, .kept_counters = 2, .absent = NO_PMU },
+	[PMU_DF] = { .name = "amd_df", .group_size = 4, .absent = NO_PMU },
+	[PMU_POWER] = {
+		.name = "power",
+		.group_size = 1,
+		.kept_counters = 1,
+		.absent = NO_RAPL,
+		.longest_step_s = 40,
+	},
 };
 
 /* A field may be split, as in "config:0-7,32-35". */

@@ -21,6 +21,10 @@ struct pmu_kind {
 	int kept_counters;
 	/* What it means if sysfs lacks the PMU although the uncore driver is loaded. */
 	enum reason absent;
+	/* Its units count nothing while their CPUs are offline. Memory is still used by others. */
+	bool rests_while_offline;
+	/* If it is not 0, a count may wrap unseen between readings that are further apart. */
+	int longest_step_s;
 };
 
 extern const struct pmu_kind pmu_kinds[PMUS];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Asks a socket's firmware for its clocks. RHEL 8 has no asm/amd_hsmp.h, so the ABI is here. */
+/* Asks a socket's firmware for its figures. RHEL 8 has no asm/amd_hsmp.h, so the ABI is here. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -17,6 +17,11 @@ struct hsmp_message {
 
 #define HSMP_IOCTL_CMD _IOWR(0xf8, 0, struct hsmp_message)
 #define HSMP_GET_FCLK_MCLK 0x0f
+#define HSMP_GET_DDR_BANDWIDTH 0x14
+
+/* Both are in GB/s, although the kernel's header says Gbps. */
+#define BANDWIDTH_IN_USE(word) ((word) >> 8 & 0xfff)
+#define BANDWIDTH_MAXIMUM(word) ((word) >> 20)
 
 /* A read-only descriptor admits only queries. It is not kept, so the module can come and go. */
 static enum reason query(struct hsmp_message *message)
@@ -34,20 +39,26 @@ static enum reason query(struct hsmp_message *message)
 	return why;
 }
 
-static struct value clock_value(enum reason why, uint32_t mhz)
+static struct value nonzero(enum reason why, uint32_t number)
 {
-	return (struct value){ .number = mhz, .missing = why ?: mhz ? PRESENT : HSMP_ERROR };
+	return (struct value){ .number = number, .missing = why ?: number ? PRESENT : HSMP_ERROR };
 }
 
-void hsmp_read_clocks(int socket, struct value *fclk_mhz, struct value *memclk_mhz)
+struct hsmp_figures hsmp_read(int socket)
 {
-	struct hsmp_message message = {
-		.msg_id = HSMP_GET_FCLK_MCLK,
-		.response_sz = 2,
-		.sock_ind = socket,
+	struct hsmp_message clocks = { HSMP_GET_FCLK_MCLK, .response_sz = 2, .sock_ind = socket };
+	struct hsmp_message memory = { HSMP_GET_DDR_BANDWIDTH, .response_sz = 1,
+				       .sock_ind = socket };
+	enum reason why = query(&clocks);
+	struct hsmp_figures figures = {
+		.fclk_mhz = nonzero(why, clocks.args[0]),
+		.memclk_mhz = nonzero(why, clocks.args[1]),
 	};
-	enum reason why = query(&message);
 
-	*fclk_mhz = clock_value(why, message.args[0]);
-	*memclk_mhz = clock_value(why, message.args[1]);
+	/* A mailbox that is silent costs 100 ms for each message. */
+	why = why ?: query(&memory);
+	figures.peak_gb_per_s = nonzero(why, BANDWIDTH_MAXIMUM(memory.args[0]));
+	figures.memory_gb_per_s = (struct value){ .number = BANDWIDTH_IN_USE(memory.args[0]),
+						  .missing = figures.peak_gb_per_s.missing };
+	return figures;
 }

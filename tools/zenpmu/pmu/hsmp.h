@@ -4,6 +4,11 @@
 
 #include "base/reason.h"
 
-void hsmp_read_clocks(int socket, struct value *fclk_mhz, struct value *memclk_mhz);
+struct hsmp_figures {
+	struct value fclk_mhz, memclk_mhz;
+	struct value memory_gb_per_s, peak_gb_per_s;
+};
+
+struct hsmp_figures hsmp_read(int socket);
 
 #endif

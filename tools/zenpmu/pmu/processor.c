@@ -7,25 +7,38 @@
 #include <x86intrin.h>
 
 #include "processor.h"
-#include "base/util.h"
+#include "base/text.h"
 
 #define CLOCK_TRIES 5
 
-static int generation_of(int family, int model)
-{
-	static const struct {
-		int generation, first_family, last_family, first_model, last_model;
-	} rows[] = {
+static const struct models {
+	int generation, first_family, last_family, first_model, last_model;
+} generations[] = {
 #define ZEN_MODELS(...) { __VA_ARGS__ },
 #include "models.h"
-	};
+};
 
-	for (size_t i = 0; i < COUNT_OF(rows); i++) {
-		if (family >= rows[i].first_family && family <= rows[i].last_family &&
-		    model >= rows[i].first_model && model <= rows[i].last_model)
-			return rows[i].generation;
+/* Genoa, Bergamo with Siena, and Turin. */
+static const struct {
+	int family, first_model, last_model;
+} servers[] = { { 0x19, 0x10, 0x1f }, { 0x19, 0xa0, 0xaf }, { 0x1a, 0x00, 0x1f } };
+
+/* The drivers take any later family for the newest Zen. Its events may mean something else. */
+static void classify(struct processor *processor, int family, int model)
+{
+	for (const struct models *row = generations; row < generations + COUNT_OF(generations);
+	     row++) {
+		if (family >= row->first_family && family <= row->last_family &&
+		    model >= row->first_model && model <= row->last_model) {
+			processor->is_too_new = family > row->first_family;
+			processor->generation = processor->is_too_new ? 0 : row->generation;
+			break;
+		}
 	}
-	return 0;
+	for (size_t i = 0; i < COUNT_OF(servers); i++)
+		processor->is_server |= family == servers[i].family &&
+					model >= servers[i].first_model &&
+					model <= servers[i].last_model;
 }
 
 /* Of several tries, the quickest is the one that was not interrupted. */
@@ -68,12 +81,21 @@ void processor_identify(struct processor *processor)
 			family = atoi(value);
 		else if (!strcmp(key, "model"))
 			model = atoi(value);
-		else if (!strcmp(key, "flags"))
-			processor->has_uncore = strstr(value, " perfctr_llc");
+		else if (!strcmp(key, "model name"))
+			processor->name =
+				printable(strsep(&(char *){ value + strspn(value, " ") }, "\n"));
+		if (strcmp(key, "flags"))
+			continue;
+		processor->has_uncore = strstr(value, " perfctr_llc");
+		processor->is_virtual = strstr(value, " hypervisor");
 	}
 	free(line);
 	fclose(file);
-	processor->generation = amd ? generation_of(family, model) : 0;
+	processor->family = family;
+	processor->model = model;
+	processor->name = processor->name ?: "";
+	if (amd)
+		classify(processor, family, model);
 	read_both_clocks(&processor->first_tsc, &processor->first_ns);
 }
 

@@ -145,7 +145,7 @@ char *topology_cpu_list(const struct topology *topology, int ccx)
 	const char *separator = "";
 	char *text;
 	size_t size;
-	FILE *list = need(open_memstream(&text, &size));
+	FILE *list = check_allocation(open_memstream(&text, &size));
 
 	for (int cpu = 0; cpu < topology->cpu_count; cpu++) {
 		if (!runs_in(topology, cpu, ccx))
@@ -159,5 +159,5 @@ char *topology_cpu_list(const struct topology *topology, int ccx)
 		fprintf(list, "-%d", cpu);
 	}
 	fclose(list);
-	return need(text);
+	return check_allocation(text);
 }

@@ -9,8 +9,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: zenpmu on {{ $labels.instance }} has made no new report.
+      - alert: ZenpmuCountsNothing
+        expr: zenpmu_counted_samples == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: No hardware counter of {{ $labels.instance }} counts. Run zenpmu stat there to see why.
       - alert: ZenpmuCannotCount
-        expr: count by (instance, reason) (zenpmu_missing{reason=~"denied|module|ulimit|limit|refused|not-run|zero|no-umc"})
+        expr: count by (instance, reason) (zenpmu_missing{reason=~"denied|module|ulimit|memlock|refused|not-run|zero|clash|no-umc"})
         for: 15m
         labels: {severity: warning}
         annotations:
