@@ -44,8 +44,9 @@ setup_file() {
 @test "systemd loads it at the next boot, and one command removes it" {
 	remove=$(quoted $PAGE 'sudo make kmod-remove')
 	run -0 as_admin "ls /sys/bus/event_source/devices | cat; $remove"'
-		find /lib/modules/ /usr/{bin,src} /var/lib/dkms /sys/module -maxdepth 4 -name "zenpmu*" | sed "s/^/left /"'
+		find /lib/modules/ /usr/{bin,src} /var/lib/dkms -maxdepth 4 -name "zenpmu*" | sed "s/^/left /"'
 	says '^amd_umc_0$'
 	says 'the module and the tools are removed'
+	says 'the loaded module works until the next boot'
 	never_says '^left '
 }

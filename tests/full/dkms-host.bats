@@ -30,9 +30,12 @@ setup_file() {
 	says '^[1-9][0-9]{4,},,ref-cycles'
 }
 
-@test "packages that are already built replace a module that is loaded" {
-	run -0 as_admin 'sudo make kmod-install PACKAGES=build/kmod
+@test "packages that are already built replace a module that is loaded, if it may be unloaded" {
+	run -0 as_admin 'echo N | sudo tee /sys/module/zenpmu/parameters/allow_unload
+		sudo make kmod-install PACKAGES=build/kmod
+		sudo make kmod-install PACKAGES=build/kmod ALLOW_UNLOAD=1
 		echo "loaded $(sudo dmesg | grep -c "zenpmu: added ref-cycles") times"'
+	says 'takes the place of the loaded one at the next boot'
 	says '^loaded 2 times'
 	says '^A1 +PASS'
 	never_says 'FAIL|^zenpmu: (building|packaging)'
@@ -43,7 +46,7 @@ setup_file() {
 		rpm -i --nodeps --oldpackage /host/kernel-*.x86_64.rpm
 		dkms status
 		dracut --quiet /tmp/initramfs && lsinitrd /tmp/initramfs | sed -n "/zenpmu.ko/s/^/left /p"
-		make -C ~admin/zenpmu kmod-remove
+		make -C ~admin/zenpmu kmod-remove ALLOW_UNLOAD=1
 		find /lib/modules /usr/src /sys/module -maxdepth 4 -name "zenpmu*" | sed "s/^/left /"'
 	says '^amd_df$'
 	says '^amd_umc_0$'

@@ -47,7 +47,8 @@ checked_boot() {
 }
 
 @test "hotplug, reloads and racing opens upset no checker, and leak nothing" {
-	checked_boot rounds 'load_module hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak' NODES=2 CORES=2 ICOUNT_SHIFT=2
+	checked_boot rounds 'load_module hotplug_rounds:5 reload_rounds:5 racing_module:5 kmemleak' NODES=2 CORES=2 ICOUNT_SHIFT=2 \
+		APPEND=initcall_blacklist=rapl_pmu_init
 	for scenario in hotplug_rounds reload_rounds racing_module; do
 		result rounds $scenario:5
 		[[ $(value rounds) == 5 ]]

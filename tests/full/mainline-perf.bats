@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# Debian's mainline perf, and its own AMD IBS tests, on our kernel. Its period test is left out:
-# that one skips by kernel version. Zen 4 filters by mode in software, and Zen 6 in hardware.
+# Debian's mainline perf, and its own AMD IBS tests, on our kernel. Its period test skips by kernel
+# version, so vendor-mix.bats has that one. Zen 4 filters by mode in software, and Zen 6 in hardware.
 
 load ../lib/common
 load ../lib/guest

@@ -42,7 +42,7 @@ metrics_equal_mainline() {
 	boot zen3 monitor CPU=zen3
 	result zen3 monitor
 	shows_about ccx 0 l3_latency_clocks '16 * 9000 / 480'
-	shows ccx 0 busy_mhz zen4+
+	shows_about ccx 0 busy_mhz 1500
 }
 
 @test "a hidden PMU is named" {

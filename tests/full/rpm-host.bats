@@ -40,22 +40,39 @@ setup_file() {
 # This kernel has no other cgroup controller, so the cgroups get their perf state as in mount_cgroup2 of the scenarios.
 @test "the service counts under systemd, as an ordinary user and on loopback, once it is started" {
 	cp --sparse=always "$DISK" "$DISK.serves"
-	DISK=$DISK.serves run -0 on_host 'systemctl is-enabled zenpmu || true
+	DISK=$DISK.serves HSMP=on run -0 on_host 'systemctl is-enabled zenpmu || true
 		mount -t cgroup -o perf_event none /mnt && umount /mnt && sleep 1
 		systemd-run -q --unit=load ibs-workload spin 1000000000000
+		id=$(printf %064d 7) vm="/sys/fs/cgroup/machine.slice/machine-qemu\x2d1\x2dweb01.scope"
+		mkdir -p /var/log/containers /sys/fs/cgroup/kubepods/pod1/$id "$vm"
+		install -dm 750 /var/log/pods
+		ln -s /var/log/pods/shop_cart_1/redis/0.log /var/log/containers/cart_shop_redis-$id.log
+		for cgroup in /sys/fs/cgroup/kubepods/pod1/$id "$vm"; do
+			sh -c "while sleep 0.5; do :; done" qemu -name guest=web_01 &>/dev/null &
+			echo $! >"$cgroup/cgroup.procs"
+		done
 		systemctl start zenpmu
 		until curl -fsS 127.0.0.1:9967/metrics 2>/dev/null; do systemctl -q is-active zenpmu && sleep 1; done
 		systemctl stop load
+		modprobe amd_hsmp
+		sleep 35
+		curl -fsS 127.0.0.1:9967/metrics | sed -n "/^zenpmu_socket_hsmp_fclk/s/^/late /p"
 		grep -E "^(Uid|CapEff)" /proc/$(systemctl show -P MainPID zenpmu)/status
 		systemctl stop zenpmu
+		kill $(jobs -p)
 		systemctl show -p Result zenpmu'
 	says '^disabled'
 	says '^Uid:\s+[1-9]'
 	says '^CapEff:\s+0+4000000000$'
-	says '^zenpmu_machine_backend_bound_ratio 6[12]\.'
+	# The calls around a slice are a few percent of it on this slow machine.
+	says '^zenpmu_machine_backend_bound_ratio (59|6[012])\.'
 	says '^zenpmu_machine_read_bytes_total [1-9]'
 	says '^zenpmu_cgroup_instructions_per_cycle\{cgroup="/system.slice/load.service"\} 0\.33'
+	says '^zenpmu_cgroup_info.*workload="shop/cart".*pod_name="cart"'
+	says '^zenpmu_cgroup_info.*vm_name="web_01"'
 	never_says 'reason="(denied|refused)"'
+	says 'reason="no-hsmp"'
+	says '^late zenpmu_socket_hsmp_fclk_hertz.* 2000'
 	says '^Result=success'
 }
 

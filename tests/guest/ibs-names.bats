@@ -12,7 +12,8 @@ setup_file() {
 	build_programs
 	zenpmu perf tools
 	FILES=$(printf '%s:' "$PROGRAMS"/*) boot names 'steady_rate named_recordings sharing:false sharing:true sharing:padded
-		record_as_user record_machine_as_user record_machine lost_thread_file' CPU=zen5 CCXS=2 CORES=1 THREADS=1 MODEL=sharing=on
+		record_as_user record_machine_as_user record_machine unequal_containers:-F:4000 unequal_containers:-c:50000
+		attach:pid attach:cgroup attach:cpu names_survive lost_thread_file' CPU=zen5 CCXS=2 CORES=1 THREADS=1 MODEL=sharing=on
 }
 
 setup() {
@@ -69,10 +70,10 @@ without_parameters() {
 	our_counts own.data srcline | grep -E '(busy\.c|plugin\.cc):' | diff expect -
 }
 
-@test "record shows the summary and the busiest functions, and its stacks lead from main" {
+@test "record shows the busiest functions within a screen, and its stacks lead from main" {
 	unpack_recordings
 	run -0 cat summary
-	says '^DataSrc: valid in'
+	in_range "$(wc -l <summary)" 8 24
 	says '% .* read_table +/host/busy$'
 	says '% .* \[kernel.kallsyms\]$'
 	run -0 "$BUILD/zenpmu" ibs --folded --symfs root --kallsyms kallsyms own.data
@@ -103,6 +104,37 @@ without_parameters() {
 @test "a recording of the machine names the containers" {
 	result names record_machine
 	says '%  /shop +read_table$'
+}
+
+@test "the shares of functions and containers are those of perf report, by frequency and by period" {
+	for way in -F:4000 -c:50000; do
+		result names unequal_containers:$way
+		for name in read_table load_spin "/big${way%:*}" "/small${way%:*}"; do
+			awk -v name="$name" '$2 == name { share[$1] = $3 } END { exit !(share["ours"] > 0 && (share["ours"] - share["perf"]) ^ 2 < 0.0003) }' <<<"$output"
+		done
+	done
+	# As a control, the plain counts must give the light container far too much.
+	result names unequal_containers:-F:4000
+	awk '$1 == "ours" && $2 ~ /^\/(big|small)/ { weight[$2] = $3; samples[$2] = $4 }
+		END { exit !(samples["/small-F"] / samples["/big-F"] > 1.3 * weight["/small-F"] / weight["/big-F"]) }' <<<"$output"
+}
+
+@test "record attaches to a process, a cgroup or a CPU, and its file has nothing else" {
+	for scope in pid:ops cgroup:ops cpu:time; do
+		result names "attach:${scope%:*}"
+		((status == 0))
+		says "shares of ${scope#*:} ==$"
+		says '% .* (read_table|call_library) +/host/busy$'
+		says '^command busy'
+		never_says 'load_spin|^command ibs-workload'
+	done
+}
+
+@test "names outlast the files of a recording, for perf too if they have a build id" {
+	result names names_survive
+	says '^ +[0-9]+ .*%  read_table$'
+	says '^ +[0-9]+ .*%  shop::add'
+	says '^perf .*% .* (shop::add|_ZN4shop3add)'
 }
 
 @test "a directory that lacks its last file is refused" {

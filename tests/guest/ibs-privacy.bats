@@ -22,7 +22,7 @@ setup_file() {
 	local scenarios='steady_rate spy_mode spy_fetch spy_address spy_raw spy_regs spy_regs_on_time spy_stack spy_chain spy_user_chain
 		spy_refusals spy_gains_rights root_drops_rights root_chain'
 	local pairs=(mode_is_excluded:spy_{mode,fetch} shows_kernel_data:spy_{address,raw} shows_kernel_target:spy_raw
-		hide_physical_address:spy_{raw,fetch} hide_stale_addresses:spy_raw hide_kernel_callchain:spy_chain
+		hide_physical_address:spy_{raw,fetch} hide_stale_addresses:spy_raw {hide_kernel_callchain,nothing}:spy_chain
 		opener_may_see_kernel:spy_gains_rights save_user_regs:spy_{regs,stack} save_interrupt_regs:spy_regs
 		save_callchain:spy_user_chain "${PREFETCHES[@]/#/shows_kernel_data:}")
 	boot zen4 "$scenarios" CPU=zen4
@@ -109,9 +109,13 @@ holds() {
 }
 
 @test "after a late NMI, a user's call chain has no kernel part" {
-	result mutant without:hide_kernel_callchain:spy_chain
-	never_says 'open EACCES' || skip "the perf core of Linux $TEST_VERSION refuses the request, so our rule never runs"
-	holds spy_chain chain_kernel hide_kernel_callchain
+	sampled mutant without:hide_kernel_callchain:spy_chain
+	some chain_kernel
+	sampled mutant without:nothing:spy_chain
+	none chain_kernel
+	# The mutant's perf core lets the request through. The real one may refuse it.
+	result zen4 spy_chain
+	says 'open EACCES' || holds spy_chain chain_kernel hide_kernel_callchain
 }
 
 @test "after a late NMI, the user call chain is whole" {

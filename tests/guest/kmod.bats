@@ -4,8 +4,21 @@
 
 load ../lib/common
 load ../lib/guest
+load ../lib/cures
 load ../lib/kmod
 load ../lib/monitor
+load ../lib/trees
+
+# As if perf refused each PMU of the uncore driver.
+prepare_refused_module() {
+	(
+		BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR use_project_copy
+		sed -i 's/err = perf_pmu_register(.*/err = -ENOMEM;/' "$PROJECT/$AMD/zen/uncore/pmus.c"
+		BUILD=$BATS_FILE_TMPDIR/refused prepare_module
+	)
+	mv "$BATS_FILE_TMPDIR"/refused{/zenpmu,}.ko
+	FILES+=:$BATS_FILE_TMPDIR/refused.ko
+}
 
 setup_file() {
 	prepare_scenarios
@@ -15,8 +28,10 @@ setup_file() {
 		boot_stock life module_life CPU=zen5
 		return
 	fi
-	boot_stock life 'module_life load_module forwarded verify_all monitor foreign_write:0:0 past_the_top:500 suspend' CPU=zen5
-	boot_stock nodes 'load_module a11 rates owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=256
+	prepare_refused_module
+	boot_stock life 'module_life refused_by_perf load_module forwarded verify_all monitor foreign_write:0:0 past_the_top:500 suspend' CPU=zen5
+	boot_stock nodes 'load_module a11 rates umc_groups_migrate owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=256
+	FILES+=:$PROJECT/scripts/lib/live.sh boot_stock away 'guarded load_module umcs_across_suspend node_pauses' SOCKETS=2 CORES=2 NODE_MIB=256
 	boot_stock race 'load_module racing_module:10' CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
 	boot_stock hidden module_refuses PMU=hidden
 	prepare_module SERIES=on
@@ -40,6 +55,8 @@ needs_a_stock_kernel_without_umcs() {
 	near "$(value ref-cycles)" "$(value r100000120)"
 	# The load takes 40 ms of a 1 GHz clock.
 	for use in cpu user unloaded_ref-cycles; do in_range "$(value $use)" 40000000 60000000; done
+	# The perf of 6.1 takes that form only for an event that sysfs lists.
+	[[ $TEST_VERSION == 6.1.* ]] || in_range "$(value cpu/ref-cycles/)" 40000000 60000000
 	in_range "$(value samples)" 39 50
 }
 
@@ -69,6 +86,30 @@ needs_a_stock_kernel_without_umcs() {
 	near "$(value amd_umc_2/event=0xff/@2)" 110000000 2
 	result nodes node_leaves
 	near "$(value amd_umc_2/event=0/@3)" 2640
+}
+
+@test "every group of a UMC moves to another CPU, and outlasts a suspend, also without the series' cure" {
+	needs_a_stock_kernel_without_umcs
+	is_right nodes umc_groups_migrate
+	second_node_comes_back away
+}
+
+@test "where unloading may hang the kernel, rmmod and the scripts refuse unless they are told" {
+	needs_a_stock_kernel_without_umcs
+	result away guarded
+	if [[ $TEST_VERSION == 6.6.* ]] && ((${TEST_VERSION##*.} >= 83)); then
+		[[ $(value rmmod) == gone && $(value scripts) == gone ]]
+	else
+		[[ $(value rmmod) == loaded && $(value scripts) == loaded && $(value in_use) == N ]]
+		says 'stays loaded, since removing a PMU may hang this kernel'
+	fi
+	[[ $(value override) == gone ]]
+}
+
+@test "it does not say that it has added PMUs which perf has refused" {
+	needs_a_stock_kernel_without_umcs
+	result life refused_by_perf
+	says 'not adding the memory controller PMUs: their driver has failed to start'
 }
 
 # An oops would have failed the boot.

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The monitor's further figures, its scopes and its neighbours, against the rates in tools/zen-model/events.c.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest
@@ -8,7 +9,7 @@ load ../lib/monitor
 
 setup_file() {
 	boot views "steady_rate monitor_views monitor_process monitor_top_cgroups monitor_undisturbed_cgroup
-		monitor_cgroup_v1 monitor_neighbour:default monitor_neighbour:all" CPU=zen5 SOCKETS=2 CCXS=1 CORES=1 THREADS=2
+		monitor_cgroup_v1 monitor_neighbour:default monitor_neighbour:all monitor_bounce:node monitor_bounce:suspend" CPU=zen5 SOCKETS=2 CCXS=1 CORES=1 THREADS=2
 }
 
 @test "top-down, the fabric and power show the model's rates" {
@@ -18,12 +19,13 @@ setup_file() {
 	shows_about ccx 0 smt_contention_percent 10 '*'
 	shows_about ccx 0 frontend_latency_percent 15 '*'
 	shows_about ccx 0 backend_memory_percent '62 * 0.7' '*'
-	shows_about socket 1 package_watts 210
-	# The fabric's groups take turns. With a server's config, a turn's start and end blur its count by 0.3%.
+	near "$(figure socket 1 package_watts | cut -d. -f1)" 210
+	# Three quarters of the reads of a socket's two UMCs are local. The fabric's groups take turns.
 	first=$(figure socket 0 local_dram_read_mb_per_s) second=$(figure socket 1 local_dram_read_mb_per_s)
-	near "${second%.*}" $((${first%.*} * 105 / 100))
+	near "${first%.*}" $((400 * 64 * 205 * 3 / 400))
+	near "${second%.*}" $((400 * 64 * 225 * 3 / 400)) 2
 	[[ $second == *\* ]]
-	never_says ',(ccx,0|socket|link|machine),.*,0,[a-z-]+,[0-9.]+$'
+	never_says ',(ccx,0|socket|link|machine),.*,0,[a-z-]+,[0-9.]+,,,$'
 }
 
 # A step of the load is two instructions, of 1.2 ops each.
@@ -45,10 +47,10 @@ setup_file() {
 	never_says /idle
 }
 
-@test "a cgroup that keeps its CPU has its true figures or none, and has them after a switch" {
+@test "a cgroup that keeps its CPU has its true figures in each report" {
 	result views monitor_undisturbed_cgroup
 	seen=$(awk -F, '$8 == "busy_cpus" { print $11 ? $11 : sprintf("%.1f", $9) }' <<<"$output" | uniq | paste -sd' ')
-	[[ $seen == 1.0 || $seen == 'unavail 1.0' ]]
+	[[ $seen == 1.0 ]]
 	near "$(figure cgroup /alone ops_m_per_s | cut -d. -f1)" 600 3
 }
 
@@ -59,7 +61,18 @@ setup_file() {
 		[[ $(value frontend_bound) == 20 && $(value backend_bound) == 62 && $(value smt_contention) == 10 ]]
 		near "$(value cpu/ref-cycles/)" "$(value ref-cycles)"
 		shows_about umc 0 read_mb_per_s '400 * 64'
-		shows_about umc 0 memclk_mhz 2400 '*'
+		near "$(figure umc 0 memclk_mhz | cut -d. -f1)" 2400 3
 	done
-	says ',cgroup,/perf,'
+	says ',cgroup,/perf,,,ipc,0\.33'
+}
+
+@test "no figure leaps or is stuck after a socket has been offline, or after a suspend" {
+	for kind in node suspend; do
+		result views monitor_bounce:$kind
+		never_says 'write error'
+		awk -F, '$4 == "machine" && $9 > ($8 == "package_watts" ? 420 : $8 == "write_mb_per_s" ? 56000 : 1e7) { exit 1 }' <<<"$output"
+		shows_about machine '' write_mb_per_s '200 * 64 * 4.3'
+		shows_about machine '' package_watts 410
+		never_says '^1,6\..*,(not-run|unavail|offline),'
+	done
 }

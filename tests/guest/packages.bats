@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The main job, and the packages that it leaves.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

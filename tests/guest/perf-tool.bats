@@ -9,17 +9,15 @@ OPTIONS=(ibs_with:{-k:mono,--code-page-size,--data-page-size,--overwrite})
 AS_USER=(user_records:{mem:record:--,c2c:record:-u:--,record:-e:ibs_op//,record:-e:cpu/cpu-cycles/pp})
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
-	boot zen5 "steady_rate umc_group umc_twice umc_glob umc_listed topdown topdown:--td-level=2 ${OPTIONS[*]}
-		mem_attributes mem_user ${AS_USER[*]} user_records:record low_ldlat tests_as_user" CPU=zen5 UMC_MASK=0xf
-}
-
-setup() {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 does not get these patches"
+	local scenarios="steady_rate umc_glob mem_user_command read_in_samples:cycles:S"
+	[[ $TEST_VERSION == 6.1.* ]] || scenarios+=" umc_group umc_twice umc_listed topdown topdown:--td-level=2 ${OPTIONS[*]}
+		mem_attributes mem_user ${AS_USER[*]} user_records:record low_ldlat tests_as_user split_group"
+	boot zen5 "$scenarios" CPU=zen5 UMC_MASK=0xf
 }
 
 # The four UMCs together are 4.3 times as fast as the first.
 @test "metrics and events that share a UMC event each get the sum over all UMCs" {
+	needs_feature stat-merge
 	result zen5 umc_group
 	near "$(value umc_mem_bandwidth)" $((600 * 64 * 43 / 10)) 2
 	[[ $(value umc_cas_cmd_read_ratio) == 67 && $(value umc_cas_cmd_write_ratio) == 33 ]]
@@ -28,14 +26,20 @@ setup() {
 	for mhz in $output; do near "$mhz" $((240 * 43)) 2; done
 }
 
-@test "a wildcard picks UMCs, and perf list shows their events once" {
+@test "a wildcard picks UMCs" {
+	needs_feature pmu-glob
 	result zen5 umc_glob
 	near "$(value clock)" $(((2400 + 2520) * 10 ** 6)) 2
+}
+
+@test "perf list shows the events of the UMCs once" {
+	needs_feature list-umc
 	result zen5 umc_listed
 	[[ $output == 1 ]]
 }
 
 @test "--topdown shows the pipeline metrics, at both levels" {
+	needs_feature stat-topdown
 	result zen5 topdown
 	says 'smt_contention'
 	says ' 62\.0( |$)'
@@ -44,6 +48,7 @@ setup() {
 }
 
 @test "IBS records with a clock, with page sizes and backwards, and perf mem keeps its features" {
+	needs_feature ibs-attr
 	expect=('use_clockid: 1' CODE_PAGE_SIZE DATA_PAGE_SIZE 'write_backward: 1')
 	for i in "${!OPTIONS[@]}"; do
 		result zen5 "${OPTIONS[i]}"
@@ -55,6 +60,7 @@ setup() {
 }
 
 @test "an ordinary user gets IBS samples from perf mem, perf c2c, ibs_op// and precise cycles" {
+	needs_feature ibs-attr
 	for scenario in "${AS_USER[@]}"; do
 		result zen5 "$scenario"
 		in_range "$(value samples)" 20 100000
@@ -62,12 +68,33 @@ setup() {
 	done
 }
 
+@test "perf mem record passes -U on" {
+	needs_feature mem-user
+	result zen5 mem_user_command
+	says '^ +exclude_kernel +1'
+}
+
+@test "an event that is alone can have its count in its samples" {
+	needs_feature record-read
+	result zen5 read_in_samples:cycles:S
+	in_range "$(value cycles)" 120 240
+}
+
+@test "a group of IBS and cycles with :S gives samples of both" {
+	needs_feature ibs-attr
+	result zen5 split_group
+	in_range "$(value cycles)" 120 240
+	in_range "$(value ibs_op)" 120 240
+}
+
 @test "perf mem record -U leaves out the kernel" {
+	needs_feature ibs-attr
 	result zen5 mem_user
 	says '^ibs_op.*exclude_kernel: 1'
 }
 
 @test "an ordinary user's default event stays on a core counter, without guests" {
+	needs_feature ibs-attr
 	result zen5 user_records:record
 	in_range "$(value samples)" 20 100000
 	says '^cycles.*exclude_guest: 1'
@@ -75,12 +102,14 @@ setup() {
 }
 
 @test "a latency that is too low gets its range" {
+	needs_feature range-hint
 	result zen5 low_ldlat
 	((status))
 	says 'ldlat takes 128 to 2048 cycles, or 0 for no filter, but not 50'
 }
 
 @test "for an ordinary user the self-tests are skipped with the reason" {
+	needs_feature test-rights
 	result zen5 tests_as_user
 	never_says FAILED
 	says 'via core pmu.*Skip.*CAP_PERFMON'

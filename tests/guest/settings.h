@@ -25,7 +25,7 @@ static uint64_t number(const char *key, uint64_t fallback)
 	return *text(key) ? strtoull(text(key), NULL, 0) : fallback;
 }
 
-static uint32_t type_of(const char *pmu)
+static inline uint32_t type_of(const char *pmu)
 {
 	char path[128];
 	uint32_t type;

@@ -7,8 +7,8 @@ load ../lib/guest
 
 setup_file() {
 	boot zen4 bandwidth
-	boot zen5 'a9_a10 bandwidth' CPU=zen5
-	boot zen6 'a9_a10 bandwidth stall_counts' CPU=zen6 SOCKETS=2
+	boot zen5 'a9_a10 bandwidth listed_ref_cycles' CPU=zen5
+	boot zen6 'a9_a10 bandwidth stall_counts listed_ref_cycles' CPU=zen6 SOCKETS=2
 	boot stock a9_a10 CPU=zen6 SERIES=off
 }
 
@@ -47,4 +47,12 @@ setup_file() {
 	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 has no Zen 4 table"
 	result zen4 bandwidth
 	near "$(value mb_per_s)" $((1230 * 64))
+}
+
+@test "a search of perf list for ref-cycles finds the event, and no description" {
+	for zen in zen5 zen6; do
+		result $zen listed_ref_cycles
+		says '^  ref-cycles OR cpu/ref-cycles/'
+		run -1 grep -v '^  ref-cycles ' <<<"$output"
+	done
 }

@@ -4,6 +4,7 @@
 
 load ../lib/common
 load ../lib/guest
+load ../lib/kmod
 load ../lib/monitor
 
 # Zeroed; switched off; both; set back part of the way; and loaded so that it soon overflows.
@@ -13,13 +14,14 @@ setup_file() {
 	prepare_scenarios
 	boot race racing_opens:40 CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
 	boot shared "${FOREIGN_WRITES[*]} suspend"
+	boot away 'umcs_across_suspend node_pauses' SOCKETS=2 CORES=2 NODE_MIB=256
 	boot late 'owners:before umc_types:before a11:before late_node owners umc_types a11 rates monitor' SOCKETS=2 NODE_IDS=9:4 APPEND=maxcpus=1
 	boot bergamo 'uncore_log a11 monitor' CPU=bergamo
 }
 
 counts_at_the_models_rates() {
 	near "$(value amd_l3/event=0x04,umask=0xff/@0)" 5000 2
-	near "$(value amd_df/event=0x1f,umask=0x7fe/@0)" 4000 2
+	near "$(value amd_df/event=0x81f,umask=0x7fe/@0)" 4000 2
 	near "$(value amd_umc_0/event=0/@0)" 2400 2
 }
 
@@ -48,6 +50,10 @@ counts_at_the_models_rates() {
 	result shared suspend
 	[[ $(value sleeps) == 1 ]]
 	counts_at_the_models_rates
+}
+
+@test "the UMCs of a second socket count on after a suspend, and say for how long their node was away" {
+	second_node_comes_back away
 }
 
 # The late node has the lower Node ID, and would have come first at boot.

@@ -43,8 +43,8 @@ counts_at() {
 
 # node_counts CPU NODE FIRST_UMC_PMU: the CPU owns the node's units and its own CCX.
 node_counts() {
-	counts_at "amd_df/event=0x1f,umask=0x7fe/@$1" 4000 "$2"
-	counts_at "amd_df/event=0x15f,umask=0x7fe/@$1" 3000 "$2"
+	counts_at "amd_df/event=0x81f,umask=0x7fe/@$1" 4000 "$2"
+	counts_at "amd_df/event=0x95f,umask=0x7fe/@$1" 3000 "$2"
 	counts_at "amd_l3/event=0x04,umask=0xff/@$1" 5000 "$1"
 	counts_at "amd_l3/event=0x04,umask=0x01/@$1" 500 "$1"
 	for rank in 0 1; do
@@ -103,7 +103,7 @@ node_counts() {
 @test "every counter works, and more events than counters take turns" {
 	result one full_groups
 	[[ $(wc -l <<<"$output") == 26 ]]
-	counts_at amd_df/event=0x1f,umask=0x7fe/@0 4000 0
+	counts_at amd_df/event=0x81f,umask=0x7fe/@0 4000 0
 	counts_at amd_l3/event=0x04,umask=0xff/@0 5000 0
 	counts_at amd_umc_0/event=0/@0 2400 0
 	result one multiplexed
@@ -142,12 +142,12 @@ node_counts() {
 
 @test "an update_interval of zero does not take the machine down" {
 	result one zero_interval
-	counts_at amd_df/event=0x1f,umask=0x7fe/@0 4000 0
+	counts_at amd_df/event=0x81f,umask=0x7fe/@0 4000 0
 }
 
 @test "events and their timer follow the owner when it goes offline" {
 	result four owner_leaves
-	counts_at amd_df/event=0x1f,umask=0x7fe/@2 4000 1
+	counts_at amd_df/event=0x81f,umask=0x7fe/@2 4000 1
 	counts_at amd_umc_2/event=0xff/@2 $FAST 2
 	[[ $(value amd_df) == 0,3-4,6 && $(value amd_umc_2) == 3 ]]
 }
@@ -155,7 +155,7 @@ node_counts() {
 @test "a whole node can go offline under an event, and counts when it is back" {
 	result four node_leaves
 	[[ $(value gone_amd_df) == 0,4,6 && -z $(value gone_amd_umc_2) && $(value amd_umc_2) == 3 ]]
-	counts_at amd_df/event=0x1f,umask=0x7fe/@3 4000 1
+	counts_at amd_df/event=0x81f,umask=0x7fe/@3 4000 1
 	counts_at amd_umc_2/event=0/@3 2400 2
 }
 
@@ -175,7 +175,7 @@ node_counts() {
 	says ' 16 amd_df counters'
 	never_says amd_umc_1
 	result absurd full_groups
-	counts_at amd_df/event=0x1f,umask=0x7fe/@0 4000 0
+	counts_at amd_df/event=0x81f,umask=0x7fe/@0 4000 0
 	result guest uncore_log
 	says 'zenpmu: uncore driver'
 	result guest no_pmus

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # FAIL means a wrong kernel or perf, and PASS a right one, whatever else goes on.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # How a guest's output, status and failures reach the user.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

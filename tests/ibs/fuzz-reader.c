@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Usage: fuzz-reader SEED ROUNDS RECORDING...
+ *        fuzz-reader SEED ROUNDS --of RECORDING PROGRAM...
  * Runs "zenpmu ibs" on damaged copies of the recordings, and prints how many it took and refused.
+ * The second form damages the program that the recording knows as mutant.data.
  * Link with --wrap=err,--wrap=errx: a refusal comes back here, which is far quicker than a fork.
  */
 #include <setjmp.h>
@@ -57,7 +59,8 @@ static size_t damage(unsigned char *bytes, size_t size)
 static void write_mutant(const char *path)
 {
 	static unsigned char bytes[MAX_SIZE + sizeof(uint64_t)];
-	FILE *in = fopen(path, "r"), *out = fopen(MUTANT, "w");
+	/* A new file, since libdw keeps the last one mapped. */
+	FILE *in = fopen(path, "r"), *out = (unlink(MUTANT), fopen(MUTANT, "w"));
 	size_t size = fread(bytes, 1, MAX_SIZE, in);
 
 	for (int left = 1 + random() % 12; left; left--)
@@ -75,6 +78,8 @@ static int is_taken(void)
 					       "-cIbsOpRip",
 					       "-lLat",
 					       "-bsym,srcline,dso,comm,data",
+					       "-bsym,inlined",
+					       "-wsym=ma*,cgroup!=/b",
 					       "-bcgroup,ccx,node",
 					       "--sharing",
 					       "--folded",
@@ -93,15 +98,22 @@ static int is_taken(void)
 	return 0;
 }
 
+static int is_named(char *recording)
+{
+	char option[] = "-bsym,inlined", *argv[] = { "ibs", option, "--csv", recording, NULL };
+
+	return !setjmp(refusal) && !cmd_ibs(4, argv);
+}
+
 int main(int argc, char **argv)
 {
-	int rounds = atoi(argv[2]), taken = 0;
+	int rounds = atoi(argv[2]), taken = 0, first = strcmp(argv[3], "--of") ? 3 : 5;
 
 	srandom(atoi(argv[1]));
 	for (int round = 0; round < rounds; round++) {
 		alarm(60);
-		write_mutant(argv[3 + round % (argc - 3)]);
-		taken += is_taken();
+		write_mutant(argv[first + round % (argc - first)]);
+		taken += first == 3 ? is_taken() : is_named(argv[4]);
 	}
 	printf("\ntaken %d refused %d\n", taken, rounds - taken);
 	return 0;

@@ -11,7 +11,8 @@ prepare_scenarios() {
 	gcc "${flags[@]}" -o "$to/ibs-probe" "$from"/ibs-probe/*.c "$PROJECT/tools/ibs-workload/loads.c"
 	gcc "${flags[@]}" -o "$to/uncore-probe" "$from/uncore-probe.c"
 	gcc "${flags[@]}" -o "$to/without-perf" "$from/without-perf.c"
-	export FILES=$to/ibs-probe:$to/uncore-probe:$to/without-perf:$from/ibs-errnos
+	gcc "${flags[@]}" -o "$to/kernel-faults" "$from/kernel-faults.c"
+	export FILES=$to/ibs-probe:$to/kernel-faults:$to/uncore-probe:$to/without-perf:$from/ibs-errnos
 }
 
 # BOOTS=NAME,... leaves out the other boots, and skips the tests that look at them.
@@ -51,6 +52,13 @@ value() {
 # near VALUE EXPECTED [TOLERANCE_PERCENT]
 near() {
 	in_range "$1" $(($2 * (100 - ${3:-1}) / 100)) $(($2 * (100 + ${3:-1}) / 100))
+}
+
+# needs_feature NAME: a tree's own code would pass the test too, and say nothing about our patch.
+needs_feature() {
+	local status=$BATS_FILE_TMPDIR/status
+	[[ -s $status ]] || zenpmu status KERNEL="$TEST_TREE" >"$status"
+	grep -qE "^$1 +(missing|applied|outdated) " "$status" || skip "Linux $TEST_VERSION does not get $1"
 }
 
 stock_has_ref_cycles() {

@@ -29,3 +29,15 @@ module_adds() {
 	done
 	[[ $(value before_pmus) == "$(value unloaded_pmus)" ]]
 }
+
+# second_node_comes_back BOOT: perf scales the counts of two groups to the whole time.
+second_node_comes_back() {
+	local scenario lowest highest
+	for scenario in node_pauses:60:70 umcs_across_suspend:90:100; do
+		IFS=: read -r scenario lowest highest <<<"$scenario"
+		result "$1" "$scenario"
+		near "$(sed -n "s,^amd_umc_2/event=0/@[23] ,,p" <<<"$output")" 2640 2
+		near "$(sed -n "s,^amd_umc_2/event=0xa.*@[23] ,,p" <<<"$output")" 440 2
+		in_range "$(value share)" "$lowest" "$highest"
+	done
+}

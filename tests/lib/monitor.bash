@@ -24,16 +24,26 @@ shows_about() {
 		print name ": got " got ", expected " want mark; exit 1 }'
 }
 
-# For setup_file. $MONITOR runs the ordinary program on the machine in $FIXTURE.
+# The older sanitizers cannot start under the address randomisation of newer kernels, if PIE.
+SANITIZERS='-fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -no-pie'
+
+# For setup_file. $MONITOR runs the program under ASan and UBSan on the machine in $FIXTURE, and
+# $ORDINARY_MONITOR runs it as users get it.
 prepare_fixtures() {
+	local script='#!/bin/bash\nASAN_OPTIONS=exitcode=99 LD_PRELOAD=%q exec %q "$@"\n'
 	"$PROJECT/scripts/tools"
+	BUILD=$BUILD/sanitized CFLAGS="-O1 -g $SANITIZERS" "$PROJECT/scripts/tools"
 	gcc -shared -fPIC -Wall -Wextra -Werror -o "$BUILD/stand-ins.so" "$PROJECT/tests/monitor/stand-ins.c"
-	export MONITOR=$BUILD/monitor
-	printf '#!/bin/bash\nLD_PRELOAD=%q exec %q "$@"\n' "$BUILD/stand-ins.so" "$BUILD/zenpmu" >"$MONITOR"
-	chmod +x "$MONITOR"
+	export MONITOR=$BUILD/monitor ORDINARY_MONITOR=$BUILD/ordinary-monitor
+	# shellcheck disable=SC2059 # the format is ours
+	{
+		printf "$script" "$BUILD/stand-ins.so" "$BUILD/sanitized/zenpmu" >"$MONITOR"
+		printf "$script" "$BUILD/stand-ins.so" "$BUILD/zenpmu" >"$ORDINARY_MONITOR"
+	}
+	chmod +x "$MONITOR" "$ORDINARY_MONITOR"
 }
 
-CORE=4 L3=11 DF=12 POWER=13 MSR=14 FIRST_UMC=20
+SOFTWARE=1 CORE=4 L3=11 DF=12 POWER=13 MSR=14 FIRST_UMC=20
 LATENCY=0x0303c00000003fac REQUESTS=0x0303c00000003fad
 FIXTURE_PMUS=sys/bus/event_source/devices
 
@@ -126,20 +136,58 @@ cgroup() {
 	echo "usage_usec $2" >"$FIXTURE/sys/fs/cgroup/$1/cpu.stat"
 }
 
-# keep_busy FILE...: their CPU times grow, the first fastest, for as long as the test and the file last.
-keep_busy() {
-	python3 -c 'import os, sys, time
-for step in range(1, 6000):
-    for rank, path in enumerate(sys.argv[1:]):
-        try:
-            with open(path + "~", "w") as file: print("usage_usec", step * (1000 - rank) * 100 ** (3 - min(rank, 3)), file=file)
-            os.rename(path + "~", path)
-        except FileNotFoundError: pass
-    time.sleep(0.01)' "$@" 3>&- &
-	STARTED+=($!)
+# runs_on CPU CGROUP [TID]: CPU -1 is any.
+runs_on() {
+	cgroup "$2" 0
+	echo "$1 ${3:-$(stat -c %i "$FIXTURE/sys/fs/cgroup/$2" | tail -c 7)} $2" >>"$FIXTURE/tasks"
+}
+
+# The UMCs of fixture_machine then move what the fabric of fixture_views does, on each socket.
+umcs_match_fabric() {
+	local umc config
+	for umc in 0 1; do
+		for config in 0x10a 0x20a; do counts $((FIRST_UMC + umc)) -1 $config 24000000; done
+	done
 }
 
 STARTED=()
 end_started() {
 	((${#STARTED[@]} == 0)) || kill "${STARTED[@]}" 2>/dev/null || true
+}
+
+# id_of WORD: a container's id of 64 digits.
+id_of() {
+	sha256sum <<<"$1" | cut -c-64
+}
+
+# pod_link NAMESPACE POD UID CONTAINER ID: as the kubelet makes it.
+pod_link() {
+	local name=$2_$1_$4-$5
+	mkdir -p "$FIXTURE/var/log/containers"
+	ln -s "/var/log/pods/$1_$2_$3/$4/0.log" "$FIXTURE/var/log/containers/${name::251}.log"
+}
+
+# process PID CGROUP PARENT WORD...: with that command line. CGROUP may be empty.
+process() {
+	mkdir -p "$FIXTURE/proc/$1" "$FIXTURE/sys/fs/cgroup/$2"
+	echo "$1" >>"$FIXTURE/sys/fs/cgroup/$2/cgroup.threads"
+	printf 'Name:\tx\nPPid:\t%d\n' "$3" >"$FIXTURE/proc/$1/status"
+	echo "${4##*/}" >"$FIXTURE/proc/$1/comm"
+	printf '%s\0' "${@:4}" >"$FIXTURE/proc/$1/cmdline"
+}
+
+# A pod with two containers, a virtual machine with two vCPUs and a service, on the CPUs from 0 to 6.
+# The service has least CPU time, and reads most from memory.
+fixture_workloads() {
+	local uid=1f0c2a9e-77b1-4c3d-9a10-5e6f7a8b9c0d vm='machine.slice/machine-qemu\x2d7\x2dweb01.scope/libvirt' pair
+	POD=kubepods.slice/kubepods-pod${uid//-/_}.slice
+	for pair in 0=app 1=app 2=redis 3=redis; do
+		runs_on "${pair%=*}" "$POD/cri-containerd-$(id_of "${pair#*=}").scope"
+	done
+	for pair in app redis; do pod_link shop cart-6d9f $uid $pair "$(id_of $pair)"; done
+	runs_on 4 "$vm/vcpu0"
+	runs_on 5 "$vm/vcpu1"
+	process 700 "$vm/emulator" 1 qemu -name guest=web_01,debug-threads=on
+	runs_on 6 system.slice/scan.service
+	counts "$CORE" 6 0x100004865 900000000
 }

@@ -22,6 +22,18 @@ plant() {
 	sed -i "/^#include \"internal.h\"/a #include <linux/moduleparam.h>\n$2" "$1"
 }
 
+# Later perf cores refuse a user's request for the kernel's call chain, so our rule would never run.
+let_users_ask_for_kernel_chains() {
+	local core=kernel/events/core.c changed=$BATS_FILE_TMPDIR/core.c
+	sed 's/^\(\s*\)!attr.exclude_callchain_kernel)) {$/\1false)) {/' "$TEST_TREE/$core" >"$changed"
+	cmp -s "$TEST_TREE/$core" "$changed" && return
+	{
+		printf '%s\n' 'Subject: perf: Let anyone ask for the call chain of the kernel' ---
+		diff -u --label a/$core --label b/$core "$TEST_TREE/$core" "$changed" || true
+	} >"$PROJECT/patches/core/open-chains.patch"
+	echo 'core/open-chains open-chains - - -' >>"$PROJECT/patches/series"
+}
+
 use_mutant_project() {
 	local privacy units pmus rule
 	BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR use_project_copy
@@ -32,6 +44,8 @@ use_mutant_project() {
 		sed -i "/^static .* $rule(/,/^{/ s/^{/{ if (sysfs_streq(without, \"$rule\")) ${PRIVACY_RULES[$rule]};/" "$privacy"
 		grep -q "\"$rule\"" "$privacy"
 	done
+
+	let_users_ask_for_kernel_chains
 
 	plant "$units" 'static bool by_package; module_param(by_package, bool, 0444);'
 	sed -i 's/\.id = /&by_package ? topology_physical_package_id(raw_smp_processor_id()) : /' "$units"

@@ -20,7 +20,7 @@ prune_one() {
 	local releases release
 	mapfile -t releases < <(installed_releases | grep -vxFf "$server/running")
 	release=${releases[RANDOM % (${#releases[@]} + 1)]:-}
-	[[ $release ]] && installed_releases | grep -vxF "$release" | grep -q vendor || return 0
+	[[ $release && $(installed_releases | grep -vxF "$release") == *vendor* ]] || return 0
 	prune "$release"
 }
 

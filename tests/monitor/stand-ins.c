@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A fixture, not hardware. Preloaded into zenpmu, it moves /sys, /proc and /dev/hsmp under
- * $FIXTURE and answers for the kernel from three files there. The last matching line counts.
+ * A fixture, not hardware. Preloaded into zenpmu, it moves the machine's files under
+ * $FIXTURE and answers for the kernel from four files there. The last matching line counts.
  *
  * counts:   TYPE CPU CONFIG COUNT ENABLED_NS RUNNING_NS, gained by each read. CPU -1 is any,
- *           and a negative COUNT is the errno of the open.
+ *           and a negative COUNT is the errno of the open. Times other than a second hold for the
+ *           event's whole group.
  * room:     TYPE COUNTERS, on one line. A larger group of that PMU opens, and never runs.
+ * tasks:    CPU TID CGROUP, which a probe finds running there. CPU -1 is any.
  * dev/hsmp: SOCKET ERRNO FCLK MEMCLK
  *
  * If $CALLS names a file, it gets a line for each event that is opened, switched on or off.
@@ -17,24 +19,33 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/perf_event.h>
+#include <poll.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #define REAL(name) ((typeof(&name))dlsym(RTLD_NEXT, #name))
 #define MAX_FDS 65536
 #define MAX_MEMBERS 16
+#define PAGE 4096
+#define NS_PER_S 1000000000
 #define HSMP_IOCTL 0xc02cf800
 
 static struct group {
 	uint64_t members, enabled_ns, running_ns, counts[MAX_MEMBERS], reads, room, pinned;
+	int cpu;
+	struct perf_event_mmap_page *ring;
 } groups[MAX_FDS];
+
+static int leader_of[MAX_FDS];
 
 static int fail(int error)
 {
@@ -44,12 +55,24 @@ static int fail(int error)
 
 static const char *moved(const char *path)
 {
+	static const char *const starts[] = {
+		"/sys/",	 "/proc/",    "/dev/hsmp", "/var/log/", "/var/lib/docker/",
+		"/run/libvirt/", "/etc/pve/", NULL
+	};
 	static char buffer[PATH_MAX];
 
-	if (strncmp(path, "/sys/", 5) && strncmp(path, "/proc/", 6) && strcmp(path, "/dev/hsmp"))
-		return path;
-	snprintf(buffer, sizeof(buffer), "%s%s", getenv("FIXTURE"), path);
-	return buffer;
+	for (const char *const *start = starts; *start; start++) {
+		if (strncmp(path, *start, strlen(*start)))
+			continue;
+		snprintf(buffer, sizeof(buffer), "%s%s", getenv("FIXTURE"), path);
+		return buffer;
+	}
+	return path;
+}
+
+ssize_t readlink(const char *path, char *target, size_t size)
+{
+	return REAL(readlink)(moved(path), target, size);
 }
 
 FILE *fopen(const char *path, const char *mode)
@@ -100,7 +123,7 @@ static unsigned int room_on(unsigned int type)
 /* Each event takes a real descriptor, so that the real limit applies. */
 static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int leader)
 {
-	long long count = -ENOENT, enabled_ns = 0, running_ns = 0, row[6];
+	long long count = -ENOENT, enabled_ns = NS_PER_S, running_ns = NS_PER_S, row[6];
 	FILE *file = fopen("/proc/../counts", "r");
 	struct group *group;
 	unsigned int room;
@@ -108,6 +131,8 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
 
 	if (!file)
 		return -1;
+	if (attr->type == PERF_TYPE_SOFTWARE)
+		count = 0;
 	/* A row whose CONFIG is -1 is about every event. */
 	while (fscanf(file, "%lli %lli %lli %lli %lli %lli", row, row + 1, row + 2, row + 3,
 		      row + 4, row + 5) == 6) {
@@ -127,8 +152,16 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
 		return -1;
 	group = &groups[leader < 0 ? fd : leader];
 	if (leader < 0)
-		*group = (struct group){ 0, enabled_ns, running_ns, .room = room,
-					 .pinned = attr->pinned };
+		*group = (struct group){ .pinned = attr->pinned,
+					 .cpu = cpu,
+					 .room = room,
+					 .enabled_ns = NS_PER_S,
+					 .running_ns = NS_PER_S };
+	if (enabled_ns != NS_PER_S || running_ns != NS_PER_S) {
+		group->enabled_ns = enabled_ns;
+		group->running_ns = running_ns;
+	}
+	leader_of[fd] = group - groups;
 	group->counts[group->members++] = count;
 	log_call("open", leader < 0 ? fd : leader, attr, pid, cpu);
 	return fd;
@@ -155,10 +188,21 @@ int close(int fd)
 	return REAL(close)(fd);
 }
 
+static uint64_t *put_reading(uint64_t *words, const struct group *group)
+{
+	*words++ = group->members;
+	*words++ = group->enabled_ns * group->reads;
+	*words++ = group->running_ns * group->reads;
+	for (uint64_t i = 0; i < group->members; i++) {
+		*words++ = group->counts[i] * group->reads;
+		*words++ = i ? 0 : group - groups;
+	}
+	return words;
+}
+
 ssize_t read(int fd, void *buffer, size_t size)
 {
 	struct group *group = &groups[fd];
-	uint64_t *words = buffer;
 
 	if (fd < 0 || !group->members)
 		return REAL(read)(fd, buffer, size);
@@ -167,12 +211,62 @@ ssize_t read(int fd, void *buffer, size_t size)
 	if (group->members > group->room)
 		group->running_ns = 0;
 	group->reads++;
-	*words++ = group->members;
-	*words++ = group->enabled_ns * group->reads;
-	*words++ = group->running_ns * group->reads;
-	for (uint64_t i = 0; i < group->members; i++)
-		*words++ = group->counts[i] * group->reads;
-	return (char *)words - (char *)buffer;
+	return (char *)put_reading(buffer, group) - (char *)buffer;
+}
+
+void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
+{
+	bool is_ring = fd >= 0 && fd < MAX_FDS && groups[fd].members && size > PAGE;
+
+	if (is_ring && ftruncate(fd, size))
+		return MAP_FAILED;
+	address = REAL(mmap)(address, size, protection, flags, fd, offset);
+	if (is_ring && address != MAP_FAILED) {
+		groups[fd].ring = address;
+		groups[fd].ring->data_offset = PAGE;
+		groups[fd].ring->data_size = size - PAGE;
+	}
+	return address;
+}
+
+/* Returns the cgroup's id. */
+static uint64_t find_task(int cpu, uint64_t *tid)
+{
+	char path[PATH_MAX] = "/sys/fs/cgroup", name[1024];
+	FILE *file = fopen("/proc/../tasks", "r");
+	struct stat status = {};
+
+	*tid = 1;
+	for (int where, task; file && fscanf(file, "%d %d %1023s", &where, &task, name) == 3;) {
+		if (where >= 0 && where != cpu)
+			continue;
+		*tid = task;
+		snprintf(path, sizeof(path), "/sys/fs/cgroup/%s", name);
+	}
+	if (file)
+		fclose(file);
+	stat(moved(path), &status);
+	return status.st_ino;
+}
+
+/* An event's id is its descriptor. */
+static void write_probe_record(int fd)
+{
+	const struct group *group = &groups[leader_of[fd]];
+	struct perf_event_mmap_page *ring = group->ring;
+	uint64_t words[7 + 2 * MAX_MEMBERS] = { 0, fd }, *end = put_reading(words + 3, group), tid;
+
+	*end++ = find_task(group->cpu, &tid);
+	words[0] = PERF_RECORD_SAMPLE | (uint64_t)(end - words) * 8 << 48;
+	words[2] = tid << 32 | tid;
+	for (const uint64_t *word = words; word < end; word++, ring->data_head += 8)
+		memcpy((char *)ring + PAGE + ring->data_head % ring->data_size, word, 8);
+}
+
+/* A real event can be read only once its ring is half full, and a file always can. */
+int ppoll(struct pollfd *waits, nfds_t count, const struct timespec *timeout, const sigset_t *mask)
+{
+	return REAL(ppoll)(waits + count - 1, 1, timeout, mask);
 }
 
 /* By offset, so that a wrong structure in the program cannot agree with it. */
@@ -181,9 +275,9 @@ static int ask_hsmp(int fd, uint32_t *words)
 	int socket, error, answer = ENODEV;
 	FILE *file;
 
-	if (words[0] != 0x0f)
+	if (words[0] != 0x0f && words[0] != 0x14)
 		return fail(ENOMSG);
-	if (words[1] != 2 << 16)
+	if (words[1] != (words[0] == 0x0f ? 2 : 1) << 16)
 		return fail(EINVAL);
 	file = fdopen(dup(fd), "r");
 	for (uint32_t fclk, memclk;
@@ -191,7 +285,8 @@ static int ask_hsmp(int fd, uint32_t *words)
 		if (socket != (uint16_t)words[10])
 			continue;
 		answer = error;
-		words[2] = fclk;
+		/* A public listing of a Genoa has this bandwidth: 207 of 528 GB/s, 39%. */
+		words[2] = words[0] == 0x0f ? fclk : 0x2100cf27;
 		words[3] = memclk;
 	}
 	fclose(file);
@@ -208,8 +303,13 @@ int ioctl(int fd, unsigned long request, ...)
 	va_end(list);
 	if (request == HSMP_IOCTL)
 		return ask_hsmp(fd, argument);
-	if (request != PERF_EVENT_IOC_ENABLE && request != PERF_EVENT_IOC_DISABLE)
+	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_DISABLE)
+		log_call(request == PERF_EVENT_IOC_ENABLE ? "on" : "off", fd, NULL, 0, 0);
+	else if (request == PERF_EVENT_IOC_ID)
+		*(uint64_t *)argument = fd;
+	else if (request == PERF_EVENT_IOC_PERIOD && *(uint64_t *)argument < NS_PER_S)
+		write_probe_record(fd);
+	else if (request != PERF_EVENT_IOC_PERIOD && request != PERF_EVENT_IOC_SET_OUTPUT)
 		return REAL(ioctl)(fd, request, argument);
-	log_call(request == PERF_EVENT_IOC_ENABLE ? "on" : "off", fd, NULL, 0, 0);
 	return 0;
 }

@@ -238,3 +238,33 @@ newer_series_replaces_older() {
 	run -0 zenpmu status KERNEL="$tree"
 	says '^Not reviewed: event-map'
 }
+
+@test "FEATURES= leaves out what has a minus, and takes it out of a tree that has it" {
+	before=$(snapshot "$tree")
+	run -0 zenpmu apply KERNEL="$tree" FEATURES=-event-map
+	says '^event-map +left out'
+	zenpmu apply KERNEL="$tree"
+	zenpmu apply KERNEL="$tree" FEATURES=-event-map
+	[[ $(snapshot "$tree") == "$before" ]]
+	run ! zenpmu apply KERNEL="$tree" FEATURES=-event-mop
+	says "no feature 'event-mop'"
+}
+
+@test "an edit of a file from a commit between two releases is merged on that commit's version" {
+	zenpmu release
+	sed -i '1a /* between */' "$PROJECT/$AMD/zen/event-map.c"
+	zenpmu apply KERNEL="$tree"
+	zenpmu release
+	echo '/* hotfix */' >>"$tree/$AMD/zen/event-map.c"
+	sed -i 's/between/later/' "$PROJECT/$AMD/zen/event-map.c"
+	zenpmu apply KERNEL="$tree"
+	cat "$PROJECT/$AMD/zen/event-map.c" - <<<'/* hotfix */' | diff - "$tree/$AMD/zen/event-map.c"
+}
+
+@test "a hook that has lost a hunk since is taken out whole" {
+	zenpmu apply KERNEL="$tree"
+	zenpmu release
+	sed -i '/^@@ -1472/,$d' "$PROJECT/patches/core/event-map.patch"
+	zenpmu apply KERNEL="$tree"
+	run ! grep zen_event_map_init "$tree/$AMD/core.c"
+}

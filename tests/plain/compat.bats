@@ -9,7 +9,7 @@ load ../lib/trees
 l3_id_with() {
 	local tree=$BATS_TEST_TMPDIR/linux flags
 	mkdir -p "$tree"/{include/linux,arch/x86/include/asm,"$AMD"}
-	touch "$tree"/{include/linux/{perf_event,syscore_ops}.h,"$AMD"/uncore.c}
+	touch "$tree"/{include/linux/{perf_event,syscore_ops}.h,"$AMD"/{ibs,uncore}.c}
 	echo "$1" >"$tree/arch/x86/include/asm/processor.h"
 	# shellcheck disable=SC2016 # make's variable
 	read -ra flags < <(make -s -f "$PROJECT/$AMD/zen/Makefile" srctree="$tree" --eval 'flags: ; @echo $(ccflags-y)' flags)

@@ -6,11 +6,12 @@
 load ../lib/common
 
 setup() {
-	unset FAULTS NO_CONTROL DRY_RUN
+	unset BOOTS FAULTS NO_CONTROL DRY_RUN
 	export BUILD=$BATS_TEST_TMPDIR/build RUNS=$BATS_TEST_TMPDIR/runs
 	mkdir -p "$BATS_TEST_TMPDIR/project/tests/plain"
 	cd "$BATS_TEST_TMPDIR/project" || return
 	(cd "$PROJECT" && cp -r --parents -t "$OLDPWD" VERSION scripts/lib tests/run tests/faults/run)
+	printf '%s\t%s\t%s\n' plain/idle '^$' 'It is meant to.' >tests/skips
 	printf '%s\n' '#!/bin/bash' 'sum=$((2 + 2))' 'unused=1' >program
 	echo 'int main(void) { return 0; }' >program.c
 	test_file sum '. ./program; ((sum == 4))'
@@ -85,4 +86,14 @@ plant() {
 	[[ ! -e $RUNS ]]
 	FAULTS='sum sum-minus' DRY_RUN=1 run -0 tests/faults/run
 	says 'plant 2 faults'
+}
+
+@test "a test that runs on no kernel fails the run, unless the list gives the reason" {
+	test_file idle 'skip'
+	test_file lazy 'skip "no time"'
+	TESTS=tests/plain run -1 tests/run
+	says 'plain/lazy.bats: lazy holds ran on no kernel \(no time\)'
+	[[ ${lines[-1]} == '1 passed, 1 failed, 2 skipped' ]]
+	printf '%s\t%s\t%s\n' plain/lazy 'no time' 'It is slow.' >>tests/skips
+	TESTS=tests/plain run -0 tests/run
 }

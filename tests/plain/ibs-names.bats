@@ -17,26 +17,6 @@ setup() {
 	main=$(address_of "$busy" main) reader=$(address_of "$busy" read_table) work=$(address_of "$plugin" work)
 }
 
-ibs() {
-	timeout 60 "$BUILD/zenpmu" ibs "$@"
-}
-
-# recording [OPTION...], from the lines on standard input.
-recording() {
-	cat <(echo "$MACHINE") - >case
-	"$PERFDATA" case -o perf.data "$@"
-}
-
-# rows KEYS [OPTION...]: "VALUE,...:SAMPLES" for each row, the largest and then the earliest first.
-rows() {
-	ibs --csv --by "$@" 2>warnings | sed -nE 's/^1,ibs_op,(.*),,samples,,,([0-9]+)$/\1:\2/p' | paste -sd' '
-}
-
-# has_rows EXPECTED KEYS [OPTION...]
-has_rows() {
-	diff <(echo "$1") <(rows "${@:2}")
-}
-
 @test "functions, lines and objects of a PIE, a C++ library, a stub and a program with a debug file" {
 	stub=$(objdump -d "$busy" | sed -n 's/ <getppid@plt>:$//p')
 	{
@@ -172,7 +152,7 @@ has_rows() {
 	} | recording
 	has_rows 'table:3 zeroed:1 [heap]:1 :1' data
 	run -0 ibs --by sym,data --where DataSrc=DRAM --latency DcMissLat
-	says '^ +2 +66.67% +400 cycles +200.0 +100 +300  read_table  table$'
+	says '^ +2 +66.67% +66.67% +200.0 +100 +300  read_table  table$'
 	run -0 ibs --by data --count DataSrc --top 1
 	says '^ +DataSrc: 66.7% 3=DRAM, 33.3% 1=Local L3 .* \(of 3\)$'
 	says '^and 3 more rows'
@@ -198,7 +178,7 @@ has_rows() {
 	has_rows "\"'${text//\"/\"\"}\":2" comm
 	[[ $(ibs --by comm | tail -n 1) == *"  $text" ]]
 	run -0 --separate-stderr ibs --folded <>pipe
-	[[ ${lines[0]} == "${text/;/:};pipe+0x0 1" && $(grep -c 'not a regular file' <<<"$stderr") == 2 ]]
+	[[ ${lines[0]} == "${text/;/:};pipe+0x0 100000" && $(grep -c 'not a regular file' <<<"$stderr") == 2 ]]
 }
 
 @test "stacks have the sampled address as their leaf, and may be weighed by a latency" {
@@ -213,8 +193,8 @@ has_rows() {
 		echo "at chain=$kernel,0xffffffff81000210,0xffffffff81000200,$user,$library" && op 0xffffffff81000200
 	} | recording
 	run -0 ibs --folded --kallsyms kallsyms
-	[[ $output == $'workload;main;read_table 3\nworkload;call_library;entry_[k];schedule_[k] 1' ]]
-	[[ $(ibs --folded --weight DcMissLat --kallsyms kallsyms) == 'workload;main;read_table 120' ]]
+	[[ $output == $'workload;main;read_table 300000\nworkload;call_library;entry_[k];schedule_[k] 100000' ]]
+	[[ $(ibs --folded --weight DcMissLat --kallsyms kallsyms) == 'workload;main;read_table 12000000' ]]
 	run -1 ibs --pprof /dev/full
 	says 'cannot write /dev/full'
 }
@@ -227,24 +207,54 @@ has_rows() {
 		load_op "$main" $((table + 128)) 1 999 && store_op "$main" $((table + 136))
 		echo 'at tid=1001 cpu=1'
 		load_op "$reader" $((table + 8)) 2 100 && load_op "$reader" $((table + 8)) 2 150
+		for _ in {1..8}; do load_op "$reader" $((table + 8)); done
 		load_op "$reader" $((table + 64)) 5 400
 		# Shared, not modified.
 		load_op "$reader" $((table + 192)) 0x22 999
 		echo 'at pid=2000' && load_op 1 0x3020 1 30 0x5020
 	} | recording
 	run -0 jq -c '.lines[] | [.sharing, .cycles, .own_ccx, .other_ccx, .other_node]' <(ibs --sharing --json)
-	[[ ${lines[*]} == '["true",400,0,0,1] ["false",250,0,2,0] ["false",30,1,0,0]' ]]
+	[[ ${lines[*]} == '["true",400,0,0,1] ["false",250,0,2,0] ["unknown",30,1,0,0]' ]]
 	run -0 ibs --sharing
 	says '^ +0-7 +write +0 +1000 +1 +0  main, table$'
-	says '^ +8-15 +read +1 +1001 +2 +250  read_table, table$'
+	says '^ +8-15 +read +1 +1001 +10 +250  read_table, table$'
+	says '^Line 0x0+9000: 4.4% of that latency, sharing: unknown \(too few samples\)$'
 	run -0 ibs --sharing --csv
-	says '^1,2,0x[0-9a-f]{16},false,8,15,read,1,1000,1001,read_table,table,2,250,0,2,0$'
+	says '^1,2,0x[0-9a-f]{16},false,8,15,read,1,1000,1001,read_table,table,10,250,0,2,0$'
+}
+
+@test "before Zen 4, whose data sources cannot tell a core's own L3 from others, --sharing is refused" {
+	MACHINE='cpuid AuthenticAMD,25,33,1' recording < <(load_op 1 0x7000 2 300)
+	run -1 ibs --sharing
+	says '^zenpmu: --sharing needs the data sources of Zen 4'
+}
+
+@test "--where takes every key, with wildcards and with commas in a name, for every view" {
+	add=$(address_of "$plugin" 'shop::add(long, int)' 0x7f0000000000)
+	{
+		printf '%s\n' 'ccx 0' 'ccx 1' 'cgroup 7 /web.slice/a' 'cgroup 8 /db' 'data 0x7000 0x1000 0 [heap]'
+		maps "$busy" && maps "$plugin" 0x7f0000000000
+		echo 'at cgroup=7' && load_op "$reader" 0x7008 3 100 && op "$reader" && op "$add"
+		printf '%s\n' 'at cgroup=8 cpu=1 pid=2000' 'fork 1000' 'comm db' && op "$main"
+	} | recording
+	for choice in 'sym=read_table:2' 'sym=main|read_*:3' 'sym!=read_table:2' 'sym=shop::add(long, int),cpu=0:1' 'dso=*.so:1' \
+		'data=[heap]:1' 'cgroup=/web.slice/*:3' 'comm=db:1' 'ccx=1:1' 'ccx<1,srcline=busy.c:*:2' 'sym=none:0'; do
+		echo "$choice"
+		[[ $(ibs --where "${choice%:*}" --json | jq .units.ibs_op.samples) == "${choice##*:}" ]]
+	done
+	has_rows main:1 sym --where cgroup=/db
+	[[ $(ibs --folded --where comm=db) == 'db;main 100000' ]]
+	[[ $(ibs -f pid -w sym=main | tail -n +2) == 1,ibs_op,2000 ]]
+	run -2 ibs -w 'sym>a'
+	says '^zenpmu: -w: only = and != take names'
 }
 
 @test "a wrong request gets its cause" {
 	op 1 | recording
 	for request in '--by nope:no field is called' '--by sym --sharing:only one of' '--weight DcMissLat:goes with --folded' \
-		'--folded --weight LdOp:not a latency' '--by sym --symfs none:No such file' 'record:name the command'; do
+		'--folded --weight LdOp:not a latency' '--by sym --symfs none:No such file' 'record:name the command' \
+		'--by sym --sort Lat:--sort takes' '--sort share:goes with --by' 'record -a -p 1:-p does not go' 'record --shares x:ops or time' \
+		'-n 0:^zenpmu. -n takes' '--top 0:^zenpmu. --top takes' '-b Nope:^zenpmu. -b. no field' '--folded --csv:--folded .* with --csv'; do
 		# shellcheck disable=SC2086 # several options
 		run -2 ibs ${request%:*}
 		says "${request#*:}"

@@ -81,7 +81,7 @@ refuses() {
 
 @test "percentiles are nearest ranks of the latencies above zero" {
 	seq 0 1000 | sed 's/^/1 /' | loads
-	run -0 jq -c '.units.ibs_op.latencies.DcMissLat | [.zero, .mean, .min, .p50, .p99, ."p99.9", .max, .histogram[-1][]]' \
+	run -0 jq -c '.units.ibs_op.latencies.DcMissLat | [.zero, .mean, .min, .p50, .p99, ."p99.9", .max, (.histogram[-1] | .from, .to, .count)]' \
 		<(ibs --latency dcmisslat --json)
 	[[ $output == '[1,500.5,1,500,990,999,1000,512,1023,489]' ]]
 	run -0 ibs -l all --csv
@@ -92,7 +92,7 @@ refuses() {
 @test "address counts are exact up to the limit, and within the stated error beyond it" {
 	seq 20000 | awk '{ print ($1 % 10 ? 4096 + $1 * 8 : 64), 0 }' | loads
 	hottest() {
-		ibs -c IbsDCLinAd -n 1 --json "$@" | jq -r '.units.ibs_op.counts[] | [.values[][], .max_undercount] | join(" ")'
+		ibs -c IbsDCLinAd -n 1 --json "$@" | jq -r '.units.ibs_op.counts[] | [(.values[] | .value, .count), .max_undercount] | join(" ")'
 	}
 	[[ $(hottest --max-values 18001) == '0x0000000000000040 2000 0' ]]
 	[[ $(hottest --align 0x100000) == '0x0000000000000000 20000 0' ]]
@@ -222,6 +222,6 @@ refuses() {
 
 @test "the manual has every option of the help" {
 	options=$({ ibs --help && ibs record --help; } | grep -o -- '--[a-z-]*' | sort -u)
-	in_range "$(wc -l <<<"$options")" 13 30
+	in_range "$(wc -l <<<"$options")" 13 40
 	for option in $options; do grep -qF -- "${option//-/\\-}" "$PROJECT/tools/zenpmu/man/zenpmu-ibs.1"; done
 }

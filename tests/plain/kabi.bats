@@ -72,7 +72,7 @@ EOF
 	says 'line 3 of short is not'
 	run ! compare before none
 	says 'cannot read none'
-	gzip <before | head -c 40 >short.gz
+	head -c 40 <(gzip <before) >short.gz
 	run ! compare before short.gz
 	says 'damaged gzip'
 }

@@ -10,7 +10,7 @@ setup() {
 
 # series_column NUMBER
 series_column() {
-	awk -v column="$1" '!/^#/ && NF && $column != "-" { print $column }' patches/series | sort
+	awk -v column="$1" '!/^#/ && NF && $column != "-" { sub(/,.*/, "", $column); print $column }' patches/series | sort
 }
 
 # The rows of the table of changes, with tabs between the cells and no backquotes.
@@ -19,7 +19,7 @@ changes() {
 }
 
 pages() {
-	find README.md docs -name '*.md' | sort
+	find README.md CHANGELOG.md docs -name '*.md' | sort
 }
 
 # prose PAGE: the lines outside fenced blocks.
@@ -78,7 +78,7 @@ unknown_targets() {
 }
 
 @test "the README links to every page" {
-	diff <(pages | grep -v '^README') <(links README.md | grep -oE '^docs/[^#]+' | sort -u)
+	diff <(pages | grep -v '^README') <(links README.md | grep -oE '^(docs/|CHANGELOG)[^#]*\.md' | sort -u)
 }
 
 @test "every quoted make target exists" {
@@ -143,4 +143,10 @@ unknown_targets() {
 			[[ $cases == *"${mention//\"/}"* ]]
 		fi
 	done
+}
+
+@test "the series documents each of its sysfs files and parameters for the kernel" {
+	mapfile -t names < <(grep -rohP '(GATED_FILE|FORMAT|_ATTR_RO\w*|module_param|early_param)\("?\K\w+' arch --include='*.[ch]' | grep -vx name | sort -u)
+	in_range ${#names[@]} 20 99
+	for name in "${names[@]}"; do grep -rqE "(/|\s)$name(=|  |$)" Documentation patches/core/base.patch || echo "$name"; done | diff /dev/null -
 }

@@ -77,7 +77,7 @@ matrix() {
 	run -1 matrix STAGES='prefixes options'
 	says '^ok +prefixes +6.6.1 +up to core/base'
 	says 'does not take CONFIG_SMP=n'
-	says '^11 passed, 1 failed'
+	says '^12 passed, 1 failed'
 	grep -q 'made vmlinux' "$BUILD/matrix/6.6.1-options-32-bit.log"
 }
 

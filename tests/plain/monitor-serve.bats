@@ -4,16 +4,17 @@
 
 load ../lib/common
 load ../lib/monitor
+load ../lib/prometheus
 
 SERVICE=$PROJECT/tools/zenpmu/service
 
 setup_file() {
 	prepare_fixtures
-	PATH=$(dirname "$("$PROJECT/tests/lib/fetch-promtool")"):$PATH
+	find_prometheus
 }
 
 setup() {
-	export FIXTURE=$BATS_TEST_TMPDIR/machine no_proxy=127.0.0.1
+	export FIXTURE=$BATS_TEST_TMPDIR/machine
 	fixture_machine 2 2 2
 	fixture_views
 	cd "$BATS_TEST_TMPDIR" || return
@@ -23,34 +24,12 @@ teardown() {
 	end_started
 }
 
-# eventually COMMAND...
-eventually() {
-	local end=$((SECONDS + 60))
-	until "$@"; do
-		((SECONDS < end)) || return
-		sleep 0.1
-	done
-}
-
-get() {
-	curl -fsS --max-time 20 "$@"
-}
-
-# serve OPTION...: sets $address and $server.
-serve() {
-	"$MONITOR" serve --listen 0 "$@" 2>log 3>&- &
-	server=$! STARTED+=($!)
-	eventually grep -q serving log
-	address=$(grep -oP 'http://\K127\.0\.0\.1:\d+' log)
-	eventually get -o page "$address/metrics"
-}
-
 sample() {
 	get "$address/metrics" | awk -v name="$1" '$1 == name { printf "%.0f\n", $2 }'
 }
 
 @test "fixture: counters grow beside the gauges, and a signal ends the service" {
-	serve -I 100
+	serve "$MONITOR" -I 100
 	promtool check metrics <page
 	[[ $(sample zenpmu_machine_read_bytes_per_second) == 32000000000 ]]
 	before=$(sample zenpmu_machine_read_bytes_total)
@@ -63,14 +42,14 @@ sample() {
 	for wrong in localhost:1 65536 127.0.0.1 '[::1]' :1; do run -2 "$MONITOR" serve --listen "$wrong"; done
 }
 
-@test "fixture: odd, huge, slow and many requests are refused or dropped, and counting goes on" {
-	serve -I 100
+@test "fixture: odd, huge, slow and many requests are refused or dropped, and scrapes and counting go on" {
+	serve "$MONITOR" -I 100
 	status_of() { curl -s -o /dev/null -w '%{http_code}' --max-time 20 "$@" || true; }
 	[[ $(status_of "$address/") == 404 && $(status_of -d x "$address/metrics") == 405 ]]
 	[[ $(status_of -H "Big: $(printf '%040000d' 0)" "$address/metrics") != 200 ]]
 	before=$(sample zenpmu_machine_read_bytes_total)
 	python3 - "$address" <<-'EOF'
-		import socket, sys
+		import socket, sys, urllib.request
 		host, port = sys.argv[1].split(":")
 		clients = [socket.create_connection((host, int(port)), timeout=60) for _ in range(100)]
 		for client in clients:
@@ -78,6 +57,7 @@ sample() {
 		        client.send(b"GET /metr")
 		    except ConnectionError:
 		        pass
+		assert b"zenpmu_period" in urllib.request.urlopen(f"http://{host}:{port}/metrics", timeout=8).read()
 		for client in clients:
 		    try:
 		        while client.recv(999):
@@ -91,29 +71,32 @@ sample() {
 }
 
 has_data() {
-	get "$prometheus/api/v1/query" --data-urlencode "query=$1" 2>/dev/null | jq -e '.data.result | length > 0' >/dev/null
+	[[ $(ask "$1" | jq length) == [1-8] ]]
 }
 
-@test "fixture: Prometheus scrapes the unit's options, and each query of the dashboard has data" {
-	cgroup job 0
-	keep_busy "$FIXTURE/sys/fs/cgroup/job/cpu.stat"
+@test "fixture: Prometheus scrapes the unit's options, and each query of the dashboard has data, in at most eight lines" {
+	rm -r "$FIXTURE"
+	fixture_machine 24 1 24
+	fixture_views
+	for cpu in {0..47}; do runs_on "$cpu" "job$cpu"; done
+	for umc in {0..23}; do for config in 0x10a 0x20a; do counts $((FIRST_UMC + umc)) -1 $config 2000000; done; done
+	echo '1 110 0 0' >>"$FIXTURE/dev/hsmp"
 	read -ra options < <(grep -oP 'OPTIONS=\K[^"]+' "$SERVICE/zenpmu.service")
-	serve -I 500 --share 20 "${options[@]}"
+	serve "$MONITOR" -I 500 --share 20 "${options[@]}"
 	cat >prometheus.yml <<-EOF
 		global: {scrape_interval: 1s}
 		rule_files: ["$SERVICE/alerts.yml"]
 		scrape_configs: [{job_name: zenpmu, static_configs: [{targets: ["$address"]}]}]
 	EOF
-	prometheus --config.file=prometheus.yml --storage.tsdb.path=data --web.listen-address=127.0.0.1:0 2>prometheus.log 3>&- &
-	STARTED+=($!)
-	eventually grep -q 'Listening on' prometheus.log
-	prometheus=$(grep -oP -m1 'Listening on.*address=\K[0-9.:]+' prometheus.log)
-	jq -r '.panels[].targets[].expr' "$SERVICE/dashboard.json" | sed 's/[$]instance/.+/; s/[$]__rate_interval/1m/' >queries
+	start_prometheus
+	panel_queries >queries
 	(($(wc -l <queries) > 15))
-	grep -oP 'zenpmu_\w+' "$SERVICE/alerts.yml" | sort -u >>queries
+	grep -oP 'zenpmu_\w+' "$SERVICE/alerts.yml" | sort -u | sed 's/.*/count(&)/' >>queries
 	while read -r query; do
 		eventually has_data "$query" || { echo "no data: $query" && false; }
 	done <queries
+	get -o page "$address/metrics"
+	in_range "$(grep -c '^zenpmu_scaled' page || true)" 0 $(($(grep -c '^zenpmu_error' page) / 10))
 }
 
 @test "the alert rules fire on what they describe, and not before" {
@@ -124,6 +107,7 @@ has_data() {
 		  - interval: 1m
 		    input_series:
 		      - {series: zenpmu_report_timestamp_seconds, values: 0+60x30 1800x30}
+		      - {series: zenpmu_counted_samples, values: 9x30 0x30}
 		      - {series: zenpmu_period_seconds, values: 15x60}
 		      - {series: 'zenpmu_missing{reason="no-hsmp"}', values: 1x60}
 		      - {series: 'zenpmu_missing{reason="denied"}', values: _x30 1x30}
@@ -136,7 +120,18 @@ has_data() {
 		      - {series: zenpmu_machine_estimated_read_bytes_per_second, values: 20000000000x60}
 		    promql_expr_test:
 		      - {expr: count(ALERTS), eval_time: 29m, exp_samples: []}
-		      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 60m, exp_samples: [{value: 5}]}
+		      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 60m, exp_samples: [{value: 6}]}
 	EOF
 	promtool test rules test.yml
+}
+
+@test "fixture: a host says when it counts nothing, also where the clocks still run" {
+	runs_on -1 job
+	serve "$MONITOR" -I 100 --show all --top-cgroups 5
+	in_range "$(sample zenpmu_counted_samples)" 20 1000
+	grep -E '^zenpmu_machine_info\{zen="5",cpu_name="fixture",cpu_family="26",cpu_model="2",cpus="8",ccxs="2",kernel=' page
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS"/{cpu,amd_*}
+	serve "$MONITOR" -I 100 --show all --top-cgroups 5
+	[[ $(sample zenpmu_counted_samples) == 0 ]]
+	grep '^zenpmu_machine_package_watts 400' page
 }

@@ -17,13 +17,20 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
+# An estimate needs time for several readings.
 report() {
-	run -0 "$MONITOR" stat -I 10 -n 1 -f "${1:-csv}"
+	run -0 "$MONITOR" stat -I 200 -n 1 -f "${1:-csv}"
+}
+
+# half_counted_l3 CPU
+half_counted_l3() {
+	counts "$L3" "$1" 0xff04 1000 2000000000 1000000000
+	counts "$L3" "$1" 0x0104 250
 }
 
 @test "fixture: the worked values of Zen 5, a UMC and multiplexing" {
 	counts "$FIRST_UMC" -1 0x00 3198838076 1001147710
-	counts "$L3" 2 0xff04 1000 2000000000 1000000000
+	half_counted_l3 2
 	report
 	shows ccx 0 l3_latency_ns 120
 	shows umc 1 read_mb_per_s 16000
@@ -34,14 +41,43 @@ report() {
 	report table
 	says '^  0   0  3195\.2 '
 	says '^  1   1   120\.0     0\.0\*'
+	says '^ +\+-0\.1 +\+-[0-9]'
 	says '^\*: scaled'
 }
 
 @test "fixture: a total is marked as scaled whichever part is" {
-	counts "$L3" 0 0xff04 1000 2000000000 1000000000
+	half_counted_l3 0
 	report
 	shows ccx 1 l3_accesses_m_per_s 80
 	shows machine '' l3_accesses_m_per_s '80.001*'
+}
+
+@test "fixture: an estimate from too little is withheld" {
+	counts "$L3" 2 0xff04 1000 2000000000 1000
+	run -0 "$MONITOR" stat -f csv true
+	shows ccx 1 l3_accesses_m_per_s unsure
+	shows ccx 0 l3_accesses_m_per_s 80
+}
+
+@test "fixture: a share above the whole is withheld, and so is bandwidth that the memory clock cannot carry" {
+	counts "$L3" 0 0xff04 1000
+	counts "$FIRST_UMC" -1 0x20a 600000000
+	report
+	shows ccx 0 l3_miss_percent clash
+	shows umc 0 write_mb_per_s clash
+	shows socket 0 read_mb_per_s clash
+	shows machine '' read_mb_per_s clash
+	shows socket 1 read_mb_per_s 16000
+}
+
+@test "fixture: a later family than we know gets no figures" {
+	processor 0x1b 0
+	report
+	shows ccx 0 ipc too-new
+	shows ccx 0 l3_latency_ns too-new
+	shows umc 0 read_mb_per_s too-new
+	run -1 "$MONITOR" stat -M retiring
+	says 'later than those that we know'
 }
 
 @test "fixture: each generation has its own latency events and unit" {
@@ -85,7 +121,7 @@ report() {
 	for _ in 1 2 3 4 5; do
 		sums=(0 0)
 		for cpu in {0..7}; do
-			count=$((RANDOM * RANDOM)) running=$((RANDOM + 1))
+			count=$((RANDOM * RANDOM)) running=$((RANDOM + 30000))
 			counts "$CORE" "$cpu" 0xc1 $count 1000000000 ${running}0000
 			sums[cpu % 4 / 2]+=" + $count / $running / 10"
 		done
@@ -99,10 +135,13 @@ report() {
 	report
 	shows socket 0 hsmp_fclk_mhz 2000
 	shows socket 1 hsmp_memclk_mhz 2800
+	shows socket 1 hsmp_memory_gb_per_s 207
+	shows socket 1 hsmp_peak_gb_per_s 528
 	for case in "$ETIMEDOUT timeout" "$ETIME timeout" "$EIO failed" '0 failed'; do
 		echo "1 ${case% *} 0 0" >>"$FIXTURE/dev/hsmp"
 		report
 		shows socket 1 hsmp_fclk_mhz "${case#* }"
+		[[ $case == 0* ]] || shows socket 1 hsmp_memory_gb_per_s "${case#* }"
 		shows socket 1 read_mb_per_s 16000
 		shows socket 0 hsmp_memclk_mhz 3000
 	done
@@ -115,7 +154,7 @@ report() {
 	counts "$CORE" -1 0xc1 -$EACCES
 	counts "$L3" 0 0xff04 0 1000000000 0
 	counts "$L3" 0 "$REQUESTS" 0
-	counts "$FIRST_UMC" -1 0x14 -$EINVAL
+	counts "$FIRST_UMC" -1 0x00 -$EINVAL
 	report
 	shows ccx 0 ipc denied
 	shows ccx 0 l3_miss_percent not-run
@@ -165,7 +204,8 @@ report() {
 
 @test "fixture: a UMC that was offline at the start joins its socket" {
 	pmu amd_umc_2 22 '' event=0-7 rdwrmask=8-9
-	for config in 0x00 0x10a 0x20a 0x14; do counts 22 -1 $config 250000000; done
+	for config in 0x10a 0x20a 0x14; do counts 22 -1 $config 250000000; done
+	counts 22 -1 0x00 3000000000
 	run -0 "$MONITOR" stat -I 10 -f csv sh -c "echo 2 >$FIXTURE/$FIXTURE_PMUS/amd_umc_2/cpumask; sleep 0.3"
 	shows socket 1 read_mb_per_s 32000
 }
@@ -190,6 +230,7 @@ report() {
 
 @test "fixture: large scaled values keep a space between them" {
 	for config in 0x10a 0x20a; do counts "$FIRST_UMC" -1 $config 10000000000 2000000000 500000000; done
+	counts "$FIRST_UMC" -1 0x00 200000000000
 	report table
 	says ' 1280000\* 1280000\* '
 }
@@ -202,7 +243,7 @@ report() {
 		says '^1024$'
 		shows machine '' ops_m_per_s $((512 * 3000))
 		shows umc 23 write_mb_per_s $((24 * 64))
-		never_says ',[01],[a-z-]+,[0-9.]+$'
+		never_says ',[01],[a-z-]+,[0-9.]+,$'
 	done
 	[[ $(awk -F, '$8 == "memclk_mhz" { print $5 }' <<<"$output") == "$(seq 0 23)" ]]
 	run -0 prlimit --nofile=400:400 "$MONITOR" stat -f csv true
@@ -211,24 +252,24 @@ report() {
 }
 
 @test "fixture: JSON lines hold what CSV holds" {
-	counts "$L3" 2 0xff04 1000 2000000000 1000000000
+	half_counted_l3 2
 	counts "$FIRST_UMC" -1 0x00 -$EACCES
 	report
-	awk -F, 'NR > 1 && $8 != "busy_mhz" { print $4, $5, $8, $11 ? $11 : sprintf("%.10g", $9), $10 }' <<<"$output" >csv
+	awk -F, 'NR > 1 && $8 !~ /busy_mhz|cpu_percent/ { print $4, $5, $8, $11 ? $11 : sprintf("%.10g", $9), $10 }' <<<"$output" >csv
 	report json
-	jq -r 'select(.version == 1) | . as $row | keys_unsorted[8:-2][] | select(. != "busy_mhz") | . as $key |
+	jq -r 'select(.version == 1) | . as $row | keys_unsorted[8:-3][] | select(. != "busy_mhz" and . != "cpu_percent") | . as $key |
 		"\($row.domain) \($row.id // "") \(.) \($row[.] // $row.missing[.] | if type == "number" then . + 0 else . end) \(
 		$row.scaled | map(select(. == $key)) | length)"' <<<"$output" | diff csv -
-	says '"scaled":\["l3_accesses_m_per_s","l3_miss_percent"\]'
+	says '"scaled":\["l3_accesses_m_per_s","l3_miss_percent"\].*"error":\{"l3_accesses_m_per_s":0\.0+[1-9][0-9]*,"l3_miss_percent":[0-9.]+\}'
 }
 
 @test "fixture: promtool accepts the Prometheus file, which is replaced and never rewritten" {
-	counts "$L3" 2 0xff04 1000 2000000000 1000000000
+	half_counted_l3 2
 	echo "1 $ETIMEDOUT 0 0" >>"$FIXTURE/dev/hsmp"
 	mkdir out
 	echo old >out/zen.prom
 	ln out/zen.prom reader
-	(umask 022 && "$MONITOR" stat -I 10 -n 3 -f prometheus -o out/zen.prom)
+	(umask 022 && "$MONITOR" stat -I 200 -n 3 -f prometheus -o out/zen.prom)
 	[[ $(<reader) == old && $(stat -c '%n %a' out/*) == 'out/zen.prom 644' ]]
 	promtool=$("$PROJECT/tests/lib/fetch-promtool")
 	"$promtool" check metrics <out/zen.prom
@@ -237,6 +278,7 @@ report() {
 	says '^zenpmu_machine_read_bytes_per_second 32000\.0+e6$'
 	says '^zenpmu_missing\{metric="zenpmu_socket_hsmp_fclk_hertz",socket="1",reason="timeout"\} 1$'
 	says '^zenpmu_scaled\{metric="zenpmu_ccx_l3_miss_ratio",ccx="1"\} 1$'
+	says '^zenpmu_error\{metric="zenpmu_ccx_l3_accesses_per_second",ccx="1"\} 0\.000[0-9]+e6$'
 	never_says '^zenpmu_socket_hsmp_fclk_hertz\{socket="1"'
 	processor 0x19 0x01
 	"$MONITOR" stat -I 10 -n 1 -f prometheus | "$promtool" check metrics
@@ -279,6 +321,7 @@ report() {
 
 @test "a reader that leaves loses neither the command nor its status" {
 	# shellcheck disable=SC2016 # for the inner shell
+	# Ends early: that is what is tested.
 	run -3 env --default-signal bash -c 'set -o pipefail; "$0" stat -I 10 sh -c "sleep 0.5; touch ran; exit 3" | head -n 1' "$MONITOR"
 	[[ -e ran && ${#lines[@]} == 1 ]]
 }
@@ -329,7 +372,7 @@ report() {
 
 @test "the manual covers every option, figure and reason" {
 	local man=$PROJECT/tools/zenpmu/man term
-	for command in top stat serve; do
+	for command in top stat serve profile diff; do
 		run -0 env MANWIDTH=999 LC_ALL=C man --warnings -l "$man/zenpmu-$command.1"
 		never_says warning
 		for term in $("$MONITOR" $command --help | grep -oE -- '--[a-z]+'); do says "$term"; done
@@ -353,6 +396,7 @@ completes() {
 	. "$PROJECT/tools/zenpmu/completion.bash"
 	[[ $(completes st) == stat && $(completes top --i) == --interval ]]
 	[[ $(completes stat -I 10 -f p) == prometheus && $(completes stat --format = j) == json ]]
+	[[ $(completes top --show f) == 'fills fabric' && $(completes stat --show a) == all ]]
 	[[ $(completes ibs --wh) == --where ]]
 	[[ $(completes stat -o file -- mkfif) == mkfifo* && -z $(completes stat ls --i) ]]
 }

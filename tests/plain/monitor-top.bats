@@ -4,9 +4,12 @@
 
 load ../lib/common
 load ../lib/monitor
+load ../lib/terminal
 
 setup_file() {
 	prepare_fixtures
+	# The search for leaks can hang if the terminal goes away meanwhile.
+	export LSAN_OPTIONS=detect_leaks=0
 	export FIXTURE=$BATS_FILE_TMPDIR/machine
 	fixture_machine 32 8 24
 	counts "$L3" 200 "$LATENCY" 2400000
@@ -14,12 +17,7 @@ setup_file() {
 	echo '1 110 0 0' >>"$FIXTURE/dev/hsmp"
 }
 
-terminal() {
-	tmux -u -f /dev/null -S "$BATS_TEST_TMPDIR/tmux" "$@"
-}
-
 teardown() {
-	end_started
 	terminal kill-server
 }
 
@@ -27,37 +25,26 @@ teardown() {
 start() {
 	# shellcheck disable=SC2016 # for the inner shell
 	terminal new-session -d -x 80 -y 24 env -u NO_COLOR LC_ALL=C.UTF-8 "$@" bash -c 'echo before; modes=$(stty -g)
-		trap : INT; ulimit -n 1024; "$MONITOR" top -I 200; echo "status $?"
+		trap : INT; ulimit -n 1024; "$MONITOR" top -I 200 ${OPTIONS---show ccx}; echo "status $?"
 		[[ $(stty -g) != "$modes" ]] || echo same modes; read -r'
-}
-
-# sees REGEX [CAPTURE_OPTION]: waits for it, and leaves the screen in $output.
-sees() {
-	local end=$((SECONDS + 30))
-	until output=$(terminal capture-pane -p "${@:2}") && says "$1" >/dev/null; do
-		((SECONDS < end)) || { echo "$output" && says "$1"; } || return
-		sleep 0.05
-	done
-}
-
-press() {
-	terminal send-keys "$@"
 }
 
 @test "fixture: 32 CCXs scroll, sort and fit a grid at 80x24, over their totals" {
 	start
-	sees '  1-19 of 32$'
-	says '^  0   0   120\.0    80\.0    25\.0 48000\.0    1\.25 +[0-9]+ +(■)+ +▅'
+	sees '  1-18 of 32$'
+	says '^  0   0   120\.0    80\.0    25\.0 48000\.0    1\.25( +[0-9.]+){2} +(■)+ +▅'
 	says '^all +123\.8  2560\.0    25\.0 1536000 '
 	sees '^  0 .*▅▅▅$'
 	press End
-	sees '  14-32 of 32$'
+	sees '  15-32 of 32$'
 	says '^ 31   1 '
-	press Up
-	sees '  13-31 of 32$'
+	press PPage
+	sees '  1-18 of 32$'
+	press -N 5 Down
+	sees '  2-19 of 32$'
 	press s Home
-	sees '  1-19 of 32$'
-	[[ $(sed -n 4p <<<"$output") == ' 25   1   240.0 '* ]]
+	sees '  1-18 of 32$'
+	[[ $(sed -n 5p <<<"$output") == ' 25   1   240.0 '* ]]
 	press g Right
 	sees '^L3 accesses'
 	for ccx in {0..31}; do
@@ -77,8 +64,8 @@ press() {
 	sees '^ 23   1  3000\.0   16000    1536    25\.0 '
 	press Tab
 	sees '^timeout: HSMP did not answer'
-	says '^  0 +2000 +3000 +120\.0 '
-	says '^  1 +timeout timeout +127\.5 '
+	says '^  0 +2000 +3000 +207 +528 +120\.0 '
+	says '^  1 +(timeout ){4} +127\.5 '
 	press 4
 	sees '^    CCX 0 +CPUs 0-7,256-263$'
 	says '^  UMC 0-11,'
@@ -99,7 +86,7 @@ press() {
 	terminal resize-window -x 30 -y 5
 	sees '^Too small'
 	terminal resize-window -x 60 -y 10
-	sees '  1-5 of 32$'
+	sees '  1-4 of 32$'
 	terminal resize-window -x 132 -y 50
 	sees '^ 31   1 '
 	says '^  0   0 '
@@ -108,8 +95,8 @@ press() {
 @test "fixture: NO_COLOR and a plain locale give plain text" {
 	start
 	sees $'\e\\[36m■' -e
-	terminal new-window env NO_COLOR=1 LC_ALL=C "$MONITOR" top
-	sees '^  1 .*\|{5} +=' -e
+	terminal new-window env NO_COLOR=1 LC_ALL=C "$MONITOR" top --show ccx
+	sees '^  1 .*\|{3} +=' -e
 	never_says $'\e\\[([0-9]+;)*[34][0-7]m'
 }
 
@@ -137,19 +124,20 @@ press() {
 	FIXTURE=$BATS_TEST_TMPDIR/machine
 	fixture_machine 32 1 2
 	fixture_views
-	cgroup few 0
-	cgroup $'many/\e[2Jname' 0
+	umcs_match_fabric
+	runs_on 0 few
+	for cpu in 2 3; do runs_on $cpu $'many/\e[2Jname'; done
 	counts "$CORE" 3 0xc0 1
-	echo 0-1 >"$FIXTURE/sys/fs/cgroup/few/cpuset.cpus.effective"
-	echo 0-3 >"$FIXTURE/sys/fs/cgroup/many/"$'\e[2Jname/cpuset.cpus.effective'
-	keep_busy "$FIXTURE"/sys/fs/cgroup/{few,many/*}/cpu.stat
 	start FIXTURE="$FIXTURE"
 	sees ' of 32$'
 	press 5
-	sees '^all +20\.0 +>62\.0 +3\.0 +5\.0 +10\.0 '
+	sees '^all +20\.0\* +>62\.0\* +3\.0\* +5\.0\* +10\.0\*'
 	says '^  zenpmu ibs record .*TagToRetCtr$'
+	press e
+	sees '^all( +\+-[0-9.]+){5} '
+	press e
 	press 5
-	sees '^all +15\.0 +5\.0 +>43\.4 '
+	sees '^all +15\.0\* +5\.0\* +>43\.4\*'
 	press 6
 	sees '^Est\. rd: Estimate'
 	press 7 7
@@ -159,10 +147,84 @@ press() {
 	press 9
 	sees '^resctrl: needs monitoring'
 	press 0
-	sees '/few$'
-	[[ $(sed -n 4p <<<"$output") == *' /many/\x1b[2Jname' ]]
-	press Right Right
-	until [[ $(sed -n 4p <<<"$output") == */few ]]; do sees /few && ((SECONDS < 90)); done
+	sees ' /few '
+	[[ $(sed -n 5p <<<"$output") == '  /many/\x1b[2Jname '* ]]
+	press Right Right Right
+	until [[ $(sed -n 5p <<<"$output") == '  /few '* ]]; do sees /few && ((SECONDS < 90)); done
 	press 1
 	sees '^  0   0   120\.0 '
+}
+
+# With the workloads of fixture_workloads, and one whose name is long and has wide characters.
+start_with_workloads() {
+	FIXTURE=$BATS_TEST_TMPDIR/machine
+	fixture_machine 4 1 2
+	fixture_views
+	fixture_workloads
+	process 800 qemu.slice/8.scope 1 kvm -name "网站-$(printf 'long%.0s' {1..40})-end"
+	runs_on 7 qemu.slice/8.scope
+	start FIXTURE="$FIXTURE" OPTIONS=
+}
+
+@test "fixture: top opens on an overview that names the hog, and marks it with and without colour" {
+	start_with_workloads
+	sees '^! scan\.service makes 72% of the reads in 1[23]% of the CPU time'
+	for label in 'o Overview' '5 Top-down' '9 Resctrl' '0 Workloads'; do says "$label"; done
+	says '^  Memory +33\.5\*? % of peak .* 32 of 96 GB/s'
+	says '^  Latency +120\.0 '
+	says '^  Power +400\.0 '
+	says '^! Top-down +front end 20\*?%  back end >62\*%'
+	[[ $(grep -A2 '^  Workload ' <<<"$output" | tail -n 1) == '! scan.service '* ]]
+	says '^  网站-long\w*\.\.\w*-end +[0-9]'
+	sees $'\e\\[31m! scan' -e
+	counts "$FIRST_UMC" -1 0x10a 700000000
+	terminal new-window env NO_COLOR=1 LC_ALL=C FIXTURE="$FIXTURE" "$MONITOR" top -I 200
+	sees '^! Memory bandwidth is near its limit'
+	sees '^! scan\.service +[0-9]'
+}
+
+@test "fixture: Enter leads from a CCX to its workloads and their parts, Esc leads back, and / searches" {
+	start_with_workloads
+	sees 'Enter parts'
+	press 1
+	sees 'Enter workloads'
+	press Down Down Enter
+	sees '^  shop/cart-6d9f '
+	says '^Workloads on CCX 2'
+	says ' scan\.service '
+	never_says web_01
+	press Enter
+	sees '^Parts on CCX 2 of shop/cart-6d9f'
+	says '^  redis '
+	never_says '^  app '
+	press Escape
+	sees '^Workloads on CCX 2'
+	press BSpace
+	sees '^  3   1 '
+	press / v c p u 1
+	sees '^  web_01 .* 0-1 *$'
+	says '^Search: vcpu1'
+	never_says 'shop|scan'
+	press Enter Enter
+	sees '^  vcpu0 '
+	press Escape
+	sees 'Enter parts'
+	press Escape
+	sees '^  shop/cart-6d9f .* 0-3'
+}
+
+@test "fixture: wide estimates keep apart, and a clock has no bar" {
+	FIXTURE=$BATS_TEST_TMPDIR/machine
+	fixture_machine 2 1 2
+	fixture_views
+	rm -r "${FIXTURE:?}/$FIXTURE_PMUS/amd_umc_1"
+	counts "$DF" -1 -1 1000000000 1000000000 500000000
+	start FIXTURE="$FIXTURE" OPTIONS='--show fabric'
+	sees '^  1 +(1536000\* ){4}'
+	press 2
+	sees '^  0   0  3000\.0 .*■'
+	says 'Bus  Read$'
+	press Left
+	sees ' Bus$'
+	never_says ■
 }

@@ -64,14 +64,19 @@ without() {
 }
 
 @test "the dry run warns of a downgrade, and of a tree that swaps in other drivers" {
-	stand_in uname <<<'echo 6.6.26-1.oc9.x86_64'
+	for release in 6.6.26{-1.oc9.x86_64,.bsk.1-amd64,.2-1.azl3}; do
+		stand_in uname <<<"echo $release"
+		run -0 zenpmu rpm CONFIG="$config" DRY_RUN=1
+		never_says warning
+	done
+	stand_in uname <<<'echo 6.6.95.bsk.1-amd64'
 	run -0 zenpmu rpm CONFIG="$config" DRY_RUN=1
-	never_says warning
+	says 'older than the running 6.6.95\. .*stable fixes of 6.6.27 to 6.6.95,'
 	stand_in uname <<<'echo 6.6.119-47.oc9.x86_64'
 	install -D /dev/null "$KERNEL/drivers/thirdparty/copy-drivers.sh"
 	run -0 zenpmu rpm CONFIG="$config" DRY_RUN=1
 	says 'older than the running 6.6.119.*stable fixes of 6.6.27 to 6.6.119'
-	says "swaps in third-party drivers.*'make dist-rpm'"
+	says "swaps in third-party drivers.*'make dist-rpm DIST=oc9'"
 }
 
 @test "the signing key that Kbuild generates, and a certificate that exists, are no traps" {
@@ -114,7 +119,7 @@ without() {
 	iconv -t UTF-16 "$config" >"$config.16"
 	run ! zenpmu rpm CONFIG="$config.16"
 	says 'ASCII or UTF-8'
-	gzip <"$config" | head -c 30 >"$config.gz"
+	head -c 30 <(gzip <"$config") >"$config.gz"
 	run ! zenpmu rpm CONFIG="$config.gz"
 	says 'damaged gzip'
 	run ! zenpmu rpm CONFIG=/dev/zero

@@ -73,10 +73,12 @@ upgrades_and_reverts() {
 }
 
 @test "the monitor's and the IBS summary's outputs have every line" {
+	# That version also printed shares above 100%, which are now withheld.
+	impossible='s/"l3_miss_percent":"clash",?//; s/,"l3_miss_percent"(:[^,]*)?//g; /^\{/!{/l3_miss_(percent|ratio)/{/25\.0|^#/!d}}'
 	for format in csv json prometheus; do
-		run -1 grep -vxFf <(monitor_output $format) "$RELEASED/stat.$format"
+		run -1 grep -vxFf <(monitor_output $format | sed -E "$impossible") <(sed -E "$impossible" "$RELEASED/stat.$format")
 	done
-	for format in csv json; do
-		summary_output $format | diff "$RELEASED/ibs.$format" -
-	done
+	summary_output csv | grep -vE 'weight,|,sum,' | diff "$RELEASED/ibs.csv" -
+	summary_output json | jq 'del(.. | objects | (.weight, .weight_unit, .valid_weight, .zero_weight, .max_undercount_weight, .sum))' |
+		diff <(jq . "$RELEASED/ibs.json") -
 }

@@ -151,7 +151,7 @@ setup() {
 }
 
 @test "an endless workload is stopped, and its output is bounded" {
-	run -1 "$verify" --report out --workload-seconds 3 --workload 'echo $$ >../pids; yes | head -c 3M; sleep 60' W1
+	run -1 "$verify" --report out --workload-seconds 3 --workload 'echo $$ >../pids; head -c 3M <(yes); sleep 60' W1
 	says '^W1 +FAIL .*stopped after 3 s'
 	holds '.checks[0].commands[0] | .status == 124 and .counts != []
 		and (.stdout | length == 41 and .[0] == "[all but the last 1048576 bytes cut]")'

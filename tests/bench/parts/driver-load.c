@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Usage: driver-load mark=N load=sample|switch|read [pmu=NAME config=N period=N sample=MASK]
+ *        driver-load mark=N load=cgroups [rounds=N]
  *        driver-load mark=N load=vcpu seconds=N
  * Runs one load with at most one event, between two marks of the emulator's meter, and prints how
- * many samples, context switches or reads there were. The machine must have one CPU.
+ * many samples, context switches, round trips or reads there were. The machine must have one CPU.
  */
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -92,24 +94,39 @@ static long switches(void)
 	return usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
+static void join(const char *procs)
+{
+	FILE *file = fopen(procs, "w");
+
+	if (!file || fputs("0", file) < 0 || fclose(file))
+		err(1, "%s", procs);
+}
+
 /* A byte goes to a child without an event, and back. Each switch counts: away, and back here. */
-static uint64_t ping_pong(uint64_t id)
+static uint64_t ping_pong(uint64_t id, bool between_cgroups)
 {
 	int there[2], back[2];
+	long count, rounds = number("rounds", ROUNDS);
 	char byte = 0;
-	long count;
 
 	if (pipe(there) || pipe(back))
 		err(1, "pipe");
 	if (!fork()) {
+		if (between_cgroups)
+			join("/sys/fs/cgroup/second/cgroup.procs");
 		close(there[1]);
 		while (read(there[0], &byte, 1) == 1 && write(back[1], &byte, 1) == 1)
 			;
 		_exit(0);
 	}
+	if (between_cgroups)
+		join("/sys/fs/cgroup/first/cgroup.procs");
+	/* The child is ready once it has answered. */
+	if (write(there[1], &byte, 1) != 1 || read(back[0], &byte, 1) != 1)
+		err(1, "the child");
 	mark(0);
 	count = switches();
-	for (int round = 0; round < ROUNDS; round++) {
+	for (int round = 0; round < rounds; round++) {
 		if (write(there[1], &byte, 1) != 1 || read(back[0], &byte, 1) != 1)
 			err(1, "the child");
 	}
@@ -168,13 +185,15 @@ int main(int argc, char **argv)
 	if (!strcmp(text("load"), "sample"))
 		operations = sample(id);
 	else if (!strcmp(text("load"), "switch"))
-		operations = ping_pong(id);
+		operations = ping_pong(id, false);
+	else if (!strcmp(text("load"), "cgroups"))
+		operations = ping_pong(id, true) / 2;
 	else if (!strcmp(text("load"), "read"))
 		operations = read_often(id);
 	else if (!strcmp(text("load"), "vcpu"))
 		operations = halt_often(id);
 	else
-		errx(2, "load= takes sample, switch, read or vcpu");
+		errx(2, "load= takes sample, switch, cgroups, read or vcpu");
 	printf("%lu %lu\n", id, operations);
 	return 0;
 }

@@ -3,6 +3,7 @@
 # What tests/bench/stat runs in the guest.
 
 DEFAULT_CORE_EVENTS='{cpu/event=0xc1/,cpu/event=0xc0/,msr/aperf/,msr/mperf/}'
+LONG_MS=15000
 SERVICE=(--show all --top-cgroups 5)
 
 # cpu_ms COMMAND...
@@ -15,8 +16,9 @@ cpu_ms() {
 # measure NAME COMMAND...: its last argument, which is added here, is the number of intervals.
 # Start-up, where perf is slowest, is taken out.
 measure() {
-	local short long
-	short=$(cpu_ms "${@:2}" 1) && long=$(cpu_ms "${@:2}" 41) && echo "$1 $((long - short))"
+	local short long count=41
+	[[ $* != *$LONG_MS* ]] || count=5
+	short=$(cpu_ms "${@:2}" 1) && long=$(cpu_ms "${@:2}" $count) && echo "$1 $((long - short))"
 }
 
 default_events() {
@@ -68,34 +70,37 @@ time_the_service() {
 	local machine containers
 	start_containers 0.05
 	(($(zenpmu stat -I 100 -n 1 -f csv "${SERVICE[@]}" | grep -cE ',cgroup,.*,busy_cpus,[0-9]') == 5)) || return
-	machine=$(measure perf perf stat -a -e "$(default_events)$(further_events)" -I 100 --interval-count) &&
-		containers=$(measure perf perf stat -a -e "$DEFAULT_CORE_EVENTS$(further_core_events)" --for-each-cgroup box1,box2,box3,box4,box5 -I 100 --interval-count) &&
+	machine=$(measure perf perf stat -a -e "$(default_events)$(further_events)" -I $LONG_MS --interval-count) &&
+		containers=$(measure perf perf stat -a -e "$DEFAULT_CORE_EVENTS$(further_core_events)" --for-each-cgroup box1,box2,box3,box4,box5 -I $LONG_MS --interval-count) &&
 		echo "perf $((${machine#* } + ${containers#* }))" &&
-		measure service zenpmu stat -I 100 --share 5 "${SERVICE[@]}" -f prometheus -n
+		measure service zenpmu stat -I $LONG_MS "${SERVICE[@]}" -f prometheus -n
 }
 
-# An interval costs the same however long it is, so a short one with the long ones' share stands in for them.
 time_in_guest() {
 	local format
 	# A monitor that counts nothing would be cheap.
-	(($(zenpmu stat -I 100 -n 1 -f csv | grep -c ',0,,[0-9.]*$') == 107)) || return
+	(($(zenpmu stat -I 100 -n 1 -f csv | grep -c ',0,,[0-9.]*,$') == 118)) || return
 	measure perf perf stat -a -e "$(default_events)" -I 100 --interval-count || return
 	for format in table csv json prometheus; do
-		measure $format zenpmu stat -I 100 -f $format -n || return
+		measure default-$format zenpmu stat -I 100 -f $format -n || return
 	done
-	measure sliced zenpmu stat -I 100 --share 5 -f prometheus -n &&
-		measure perf perf stat -a -e "$(default_events)$(further_events)" -I 100 --interval-count &&
-		measure all-sliced zenpmu stat -I 100 --share 5 --show all -f prometheus -n &&
+	measure perf perf stat -a -e "$(default_events)" -I $LONG_MS --interval-count &&
+		measure default-sliced zenpmu stat -I $LONG_MS -f prometheus -n &&
+		measure perf perf stat -a -e "$(default_events)$(further_events)" -I $LONG_MS --interval-count &&
+		measure all-sliced zenpmu stat -I $LONG_MS --show all -f prometheus -n &&
 		time_the_service
 }
 
-# Each load lasts three whole intervals.
+# The slices are spread evenly, so a load need not last a whole interval.
 switch_in_guest() {
 	local load=(/host/driver-load load=vcpu seconds=6)
 	"${load[@]}" mark=1 &&
-		zenpmu stat -o /dev/null -I 2000 --share 100 "${load[@]}" mark=2 &&
-		zenpmu stat -o /dev/null -I 2000 "${load[@]}" mark=3 &&
-		zenpmu stat -o /dev/null -I 2000 --show all "${load[@]}" mark=4 &&
+		zenpmu stat -o /dev/null -I $LONG_MS --share 100 "${load[@]}" mark=2 &&
+		zenpmu stat -o /dev/null -I $LONG_MS "${load[@]}" mark=3 &&
+		zenpmu stat -o /dev/null -I $LONG_MS --show all "${load[@]}" mark=4 &&
 		start_containers 0.5 &&
-		zenpmu stat -o /dev/null -I 2000 "${SERVICE[@]}" "${load[@]}" mark=5
+		zenpmu stat -o /dev/null -I $LONG_MS "${SERVICE[@]}" "${load[@]}" mark=5 &&
+		mkdir /sys/fs/cgroup/{first,second} &&
+		/host/driver-load load=cgroups rounds=50000 mark=6 &&
+		zenpmu stat -o /dev/null -I $LONG_MS "${SERVICE[@]}" /host/driver-load load=cgroups rounds=50000 mark=7
 }

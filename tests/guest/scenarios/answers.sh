@@ -6,6 +6,7 @@ user() { as_user "$@"; }
 
 # perf top has no end of its own. It has worked if it has drawn a screen.
 top() {
+	# Ends early: at the first screen, and perf's status does not count.
 	timeout 3 "$@" --stdio -d 1 --ignore-vmlinux </dev/null 2>&1 | grep -q 'PerfTop:'
 }
 

@@ -139,5 +139,5 @@ scenario_stress() {
 	kill -TERM $recorder
 	wait $recorder
 	echo "rounds $round"
-	echo "samples $(perf report -i /tmp/perf.data --stats | awk '/SAMPLE/ { print $3; exit }')"
+	echo "samples $(perf report -i /tmp/perf.data --stats | awk '/SAMPLE/ && !seen++ { print $3 }')"
 }

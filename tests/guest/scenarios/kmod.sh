@@ -9,7 +9,7 @@ scenario_load_module() { insmod /host/zenpmu.ko "$@"; }
 
 # features WHEN
 features() {
-	echo "$1_ref-cycles $(counts ref-cycles ibs-workload spin 1000000 | grep -qE ' [1-9][0-9]{5}' && echo yes || echo no)"
+	echo "$1_ref-cycles $(grep -qE ' [1-9][0-9]{5}' <<<"$(counts ref-cycles ibs-workload spin 1000000)" && echo yes || echo no)"
 	echo "$1_umcs $([[ -d $PMUS/amd_umc_0 ]] && echo yes || echo no)"
 	echo "$1_pmus" "$PMUS"/*
 }
@@ -18,9 +18,44 @@ scenario_module_life() {
 	features before
 	insmod /host/zenpmu.ko
 	features loaded
-	rmmod zenpmu
+	[[ ! -e /sys/module/zenpmu ]] || unload
 	features unloaded
 	dmesg | grep -o 'zenpmu: .*'
+}
+
+# What make kmod-remove and a repeated make kmod-install do first.
+# shellcheck disable=SC2317 # unload_module calls them
+unload_as_the_scripts_do() (
+	say() { echo "$1"; }
+	die() { echo "$1" && exit 1; }
+	unload_module
+)
+
+whether_loaded() { echo "$1 $([[ -e /sys/module/zenpmu ]] && echo loaded || echo gone)"; }
+
+# While an ordinary user opens software events. The override comes when that has ended.
+scenario_guarded() {
+	insmod /host/zenpmu.ko
+	start_agent
+	ends rmmod zenpmu 2>/dev/null
+	whether_loaded rmmod
+	[[ -e /sys/module/zenpmu ]] || insmod /host/zenpmu.ko
+	ends unload_as_the_scripts_do
+	whether_loaded scripts
+	jobs -p | xargs kill
+	wait
+	perf stat -a -o /dev/null -e amd_umc_0/event=0/ sleep 2 &
+	sleep 1
+	ALLOW_UNLOAD=1 unload_as_the_scripts_do 2>/dev/null
+	wait
+	grep -s . /sys/module/zenpmu/parameters/allow_unload | sed 's/^/in_use /'
+	ALLOW_UNLOAD=1 unload_as_the_scripts_do
+	whether_loaded override
+}
+
+scenario_refused_by_perf() {
+	insmod /host/refused.ko && dmesg | grep -o 'zenpmu: .*' | tail -n 5
+	unload
 }
 
 scenario_module_refuses() {
@@ -36,6 +71,8 @@ scenario_forwarded() {
 	as_user perf stat -x, -e ref-cycles:u "${load[@]}" 2>&1 >/dev/null | awk -F, '{ print "user", $1 }'
 	perf record -B -q -c 1000000 -e ref-cycles "${load[@]}" >/dev/null
 	echo "samples $(perf script -F period | wc -l)"
+	counts cpu/ref-cycles/ "${load[@]}"
+	echo Y >/sys/module/zenpmu/parameters/allow_unload
 	counts ref-cycles sh -c "rmmod zenpmu; ${load[*]}" | sed 's/^/unloaded_/'
 	insmod /host/zenpmu.ko
 }
@@ -55,7 +92,7 @@ scenario_no_clocks() { [[ ! -e $CLOCKS ]]; }
 # The control of the first root device's channel 0. Nothing else runs that could want the lock.
 clock_control() {
 	local root
-	root=$(grep -l 0x1480 /sys/bus/pci/devices/*/device | sed 's/device$/config/; q')
+	root=$(grep -l 0x1480 /sys/bus/pci/devices/*/device | sed -n '1s/device$/config/p')
 	printf '\x00\x0d\x05\x00' | dd of="$root" bs=4 seek=24 conv=notrunc 2>/dev/null
 	echo "$1 $(dd if="$root" bs=4 skip=25 count=1 2>/dev/null | od -An -tx4 | tr -d ' ')"
 }

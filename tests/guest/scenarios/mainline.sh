@@ -22,6 +22,7 @@ scenario_mainline() {
 
 scenario_perf_version() { perf version; }
 scenario_test_via_core() { perf test -v 'AMD IBS via core pmu'; }
+scenario_test_period() { perf test -v 'AMD IBS sample period'; }
 scenario_test_swfilt() { perf test -v 'AMD IBS software filtering'; }
 scenario_ref_cycles() { counts ref-cycles:u ibs-workload spin 10000000; }
 

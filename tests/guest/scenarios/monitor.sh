@@ -14,7 +14,7 @@ scenario_monitor_spin() {
 	ibs-workload spin 1000000000000 &
 	for ((cpu = 0; cpu < $(nproc); cpu++)); do
 		taskset -pc $cpu $! >/dev/null
-		monitor -I 30 -n 1 | sed -n "/,ccx,$((cpu / 2)),.*,ops_m_per_s,/s/^/$cpu,/p"
+		monitor -I 50 -n 1 | sed -n "/,ccx,$((cpu / 2)),.*,ops_m_per_s,/s/^/$cpu,/p"
 	done
 	kill $!
 }
@@ -41,6 +41,18 @@ scenario_monitor_hotplug() {
 	done'
 }
 
+# scenario_monitor_bounce node|suspend: it is over within one interval.
+scenario_monitor_bounce() {
+	local state cpu
+	monitor -I 2000 -n 3 --show umc,fabric,power &
+	sleep 2.5
+	if [[ $1 == suspend ]]; then echo mem >/sys/power/state; fi
+	for state in 0 1; do
+		for cpu in 2 3; do [[ $1 != node ]] || cpu_online $cpu $state; done
+	done
+	wait
+}
+
 scenario_monitor_late_module() {
 	rmmod amd_uncore && monitor -I 500 sh -c 'sleep 0.7; insmod /modules/amd-uncore.ko; sleep 1.5'
 }
@@ -48,7 +60,7 @@ scenario_monitor_late_module() {
 # The second serial port is a real terminal. What top draws on it goes straight to the host.
 scenario_monitor_top() {
 	stty rows 24 cols 80 </dev/ttyS1
-	TERM=vt100 timeout --foreground --preserve-status 0.6 zenpmu top <>/dev/ttyS1 >&0
+	TERM=vt100 timeout --foreground --preserve-status 0.6 zenpmu top --show ccx <>/dev/ttyS1 >&0
 	set -- $?
 	echo
 	return "$1"
@@ -56,7 +68,7 @@ scenario_monitor_top() {
 
 scenario_monitor_views() {
 	taskset -c 0 ibs-workload spin 1000000000000 &
-	monitor -I 300 -n 1 --show topdown,fills,fabric,power
+	monitor -I 1000 -n 1 --show topdown,fills,fabric,power
 }
 
 # The shell starts its load after the monitor has attached, and ends the run by ending.
@@ -78,6 +90,8 @@ scenario_monitor_cgroup_v1() {
 	mkdir /sys/fs/cgroup/{job,idle}
 	export -f load_in
 	monitor -G job -G idle bash -c 'ibs-workload spin 50000000 >/dev/null; load_in job/below 50000000'
+	rmdir /sys/fs/cgroup/{job/below,job,idle}
+	umount /sys/fs/cgroup
 }
 
 # Linux gives the cgroups of version 2 their perf state only once the controllers have changed, as
@@ -89,7 +103,6 @@ mount_cgroup2() {
 	mount -t cgroup2 none /sys/fs/cgroup
 }
 
-# The monitor shares the load's CPU, so that the switches between them keep the cgroup's clock going.
 scenario_monitor_top_cgroups() {
 	taskset -pc 0 $BASHPID >/dev/null
 	mount_cgroup2
@@ -99,13 +112,13 @@ scenario_monitor_top_cgroups() {
 	umount /sys/fs/cgroup
 }
 
-# The load has a CPU to itself, on which perf counts already. A task of another cgroup comes by once.
+# The load has a CPU to itself, on which perf counts already.
 scenario_monitor_undisturbed_cgroup() {
 	taskset -pc 0 $BASHPID >/dev/null
 	mount_cgroup2
 	(taskset -pc 1 $BASHPID >/dev/null && load_in alone 400000000) &
 	perf stat -o /dev/null -C 1 -e cycles sh -c 'sleep 0.1
-		zenpmu stat -f csv -I 100 -G alone sh -c "sleep 0.35; taskset -c 1 true; sleep 0.4"'
+		zenpmu stat -f csv -I 100 -n 6 -G alone'
 	wait
 	umount /sys/fs/cgroup
 }

@@ -15,6 +15,7 @@ scenario_umc_twice() {
 }
 
 scenario_mem_user() { perf mem record -U -o /tmp/mem.data true && perf evlist -v -i /tmp/mem.data; }
+scenario_mem_user_command() { perf mem record -vv -U -o /tmp/mem.data true 2>&1 | sed -n '/^perf_event_attr/,/^---/p'; }
 scenario_umc_glob() { counts 'amd_umc_[01]/event=0,name=clock/' sleep 1; }
 scenario_umc_listed() { perf list umc_mem_clk 2>/dev/null | grep -c '^  umc_mem_clk'; }
 scenario_topdown() { perf stat --topdown "$@" ibs-workload spin 10000000; }
@@ -22,6 +23,15 @@ scenario_topdown() { perf stat --topdown "$@" ibs-workload spin 10000000; }
 scenario_ibs_with() {
 	perf record "${QUICK[@]}" -o /tmp/perf.data -e ibs_op// "$@" true && perf evlist -v -i /tmp/perf.data
 }
+
+# scenario_read_in_samples EVENTS MODIFIER: the samples of each event. The load takes 12 million cycles.
+scenario_read_in_samples() {
+	perf record "${QUICK[@]}" -o /tmp/perf.data -e "$1:$2" -c 100000 ibs-workload spin 2000000 >/dev/null || return
+	perf script -i /tmp/perf.data -F event | awk '{ sub(/[:\/].*/, "", $1); count[$1]++ }
+		END { for (event in count) print event, count[event] }'
+}
+
+scenario_split_group() { scenario_read_in_samples '{ibs_op//,cycles}' S; }
 
 scenario_mem_attributes() { cd /tmp && perf mem record -N -B true >/dev/null && perf evlist -v; }
 

@@ -12,3 +12,6 @@ scenario_bandwidth() {
 	perf stat -a -x, -o /tmp/counts -M umc_mem_bandwidth sleep 10
 	awk -F, '$NF ~ /umc_mem_bandwidth/ { printf "mb_per_s %.0f\n", $(NF - 1) }' /tmp/counts
 }
+
+scenario_pfm_events() { /host/pfm-events; }
+scenario_listed_ref_cycles() { perf list 2>/dev/null | grep ref-cycles; }

@@ -36,6 +36,13 @@ scenario_suspend() {
 	echo "sleeps $(dmesg | grep -c 'Waking up from system sleep state S3')"
 }
 
+# A suspend takes every CPU of the second socket offline.
+scenario_umcs_across_suspend() {
+	echo deep >/sys/power/mem_sleep
+	rates 'amd_umc_2/event=0/,amd_umc_2/event=0xa,rdwrmask=1/' bash -c 'sleep 10; echo mem >/sys/power/state; sleep 10'
+	awk -F';' '/amd_umc/ { printf "share %.0f\n", $6 }' /tmp/counts
+}
+
 scenario_umc_types() { cd "$PMUS" && grep . amd_umc_*/type; }
 scenario_late_node() { cpu_online 1 1; }
 

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Scenarios of the uncore driver.
 
-DF=amd_df/event=0x1f,umask=0x7fe/
+DF=amd_df/event=0x81f,umask=0x7fe/
 L3=amd_l3/event=0x04,umask=0xff/
 # The model's event that wraps a counter in under three seconds.
 FAST=event=0xff
@@ -11,7 +11,13 @@ cpu_online() { echo "$2" >"/sys/devices/system/cpu/cpu$1/online"; }
 
 # The module that drives the UMCs: the series' own, unless scenario_use_module has named zenpmu.ko.
 driver() { readlink /tmp/driver.ko || echo /modules/amd-uncore.ko; }
-unload() { rmmod "$(basename "$(driver)" .ko | tr - _)"; }
+
+# On a stock kernel, zenpmu.ko may need to be told.
+unload() {
+	[[ ! -e /sys/module/zenpmu ]] || echo Y >/sys/module/zenpmu/parameters/allow_unload
+	rmmod "$(basename "$(driver)" .ko | tr - _)"
+}
+
 reload() { unload && insmod "$(driver)" "$@"; }
 
 # rates EVENTS COMMAND...: "EVENT@CPU COUNT_PER_MICROSECOND" over the whole time of the command.
@@ -40,7 +46,7 @@ scenario_stock_driver() {
 }
 
 scenario_rates() {
-	local umc events=$DF,amd_df/event=0x15f,umask=0x7fe/,$L3,amd_l3/event=0x04,umask=0x01/
+	local umc events=$DF,amd_df/event=0x95f,umask=0x7fe/,$L3,amd_l3/event=0x04,umask=0x01/
 	for umc in "$PMUS"/amd_umc_*; do
 		events+=,${umc##*/}/event=0/,${umc##*/}/event=0xa,rdwrmask=1/,${umc##*/}/event=0xa,rdwrmask=2/
 	done
@@ -118,6 +124,14 @@ scenario_node_returns() {
 	rates "$DF,amd_umc_2/event=0/" sleep 10
 }
 
+# The second node is away for a third of the time. Its CPUs come back in the other order.
+scenario_node_pauses() {
+	export -f cpu_online
+	rates 'amd_umc_2/event=0/,amd_umc_2/event=0xa,rdwrmask=1/' \
+		bash -c 'sleep 10; cpu_online 2 0; cpu_online 3 0; sleep 10; cpu_online 3 1; cpu_online 2 1; sleep 10'
+	awk -F';' '/amd_umc/ { printf "share %.0f\n", $6 }' /tmp/counts
+}
+
 scenario_node_leaves() {
 	scenario_node_returns
 	reload
@@ -143,7 +157,7 @@ rounds() {
 	echo "growth_kib $((first < second ? first : second))"
 }
 
-counts_something() { /host/uncore-probe amd_umc_2 cpu=3 count=1 | grep -qx OK; }
+counts_something() { grep -qx OK <<<"$(/host/uncore-probe amd_umc_2 cpu=3 count=1)"; }
 
 reload_and_count() { reload && counts_something; }
 
