@@ -10,15 +10,7 @@ HSMP_DRIVER=drivers/platform/x86/amd/hsmp.c
 # the same in all of 6.6.y.
 TRUE_FOR_STOCK+=(rotates_cgroup_time forgets_closed_cgroups migrates_every_group unregisters_without_lock
 	promotes_lone_siblings moves_counters_with_events enables_irperf restarts_unavailable_rmids spares_dead_cpu
-	warns_once_per_bit migrates_references its_hooks_fit reaches_turins_root)
-
-# its_hooks_fit PATCH: a vendor may have rewritten the code of a cure, and must still get the rest.
-its_hooks_fit() {
-	local source
-	while read -r _ _ source; do
-		patch_dir "$PLAN/base" "$SOURCES/$source" --check || return
-	done < <(parts_for_tree "$1")
-}
+	warns_once_per_bit migrates_references reaches_turins_root)
 
 rotates_cgroup_time() {
 	! function_has $PERF_CORE perf_rotate_context __pmu_ctx_sched_out ||
@@ -83,5 +75,6 @@ knows_turins_mailbox() {
 }
 
 reaches_turins_root() {
-	tree_has arch/x86/kernel/amd_nb.c 1AH_M00H_ROOT && its_hooks_fit "$1"
+	tree_has arch/x86/kernel/amd_nb.c 1AH_M00H_ROOT || because "the kernel does not know Turin's PCI devices" || return
+	its_hooks_fit "$1"
 }

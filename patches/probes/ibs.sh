@@ -8,9 +8,9 @@ has_zen6_ibs() {
 	tree_has "$AMD/ibs.c" rmtsocket
 }
 
-# 6.1 does not let a driver choose a sample's registers, so it could not keep them private.
 lets_driver_fill_samples() {
-	tree_has include/linux/perf_event.h 'void perf_sample_save_callchain\('
+	tree_has include/linux/perf_event.h 'void perf_sample_save_callchain\(' ||
+		because "the kernel does not let a driver choose a sample's registers, so ours could not keep them private"
 }
 
 # Everything but detection and the APIC set-up, which follow it in the file.

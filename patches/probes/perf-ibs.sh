@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Probes for IBS in the perf tool.
 
-TRUE_FOR_STOCK+=(perf_tests_ibs_forwarding perf_asks_arch_for_hints)
+TRUE_FOR_STOCK+=(perf_tests_ibs_forwarding perf_asks_arch_for_hints perf_records_pmu_caps)
 
 perf_decodes_zen6_ibs() {
 	tree_has tools/perf/util/amd-sample-raw.c RmtSocket && tree_has tools/perf/util/amd-sample-raw.c StrmSt
@@ -53,11 +53,17 @@ perf_documents_zen6_ibs() {
 # Came with IBS for a single task. A tree without that cannot take the IBS driver, and has no use
 # for what depends on it.
 perf_tests_ibs_forwarding() {
-	tree_has tools/perf/arch/x86/tests/arch-tests.c 'AMD IBS via core pmu'
+	tree_has tools/perf/arch/x86/tests/arch-tests.c 'AMD IBS via core pmu' ||
+		because "the tree cannot use IBS for a single task"
 }
 
 perf_asks_arch_for_hints() {
-	tree_has tools/perf/util/evsel.c 'ret = arch_evsel__open_strerror\(evsel, msg, size\)'
+	tree_has tools/perf/util/evsel.c 'ret = arch_evsel__open_strerror\(evsel,' ||
+		because "its perf has no place for hints of one architecture"
+}
+
+perf_records_pmu_caps() {
+	tree_has tools/perf/util/env.h perf_env__find_pmu_cap || because "its perf does not record what a PMU can do"
 }
 
 perf_builds_libraries() {

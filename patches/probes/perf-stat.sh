@@ -14,7 +14,7 @@ perf_merges_by_mention() {
 }
 
 perf_merges_by_name() {
-	tree_has tools/perf/util/stat.c '^static bool evsel__is_alias'
+	tree_has tools/perf/util/stat.c '^static bool evsel__is_alias' || because "its perf merges counts in another way"
 }
 
 perf_topdown_knows_amd() {
@@ -22,7 +22,10 @@ perf_topdown_knows_amd() {
 }
 
 perf_topdown_uses_metrics() {
-	tree_has tools/perf/builtin-stat.c metricgroups__topdown_max_level
+	tree_has tools/perf/builtin-stat.c metricgroups__topdown_max_level ||
+		because "its perf does not take --topdown from metrics" || return
+	! tree_has tools/perf/builtin-stat.c metricgroup__has_metric_or_groups ||
+		because "its perf looks metrics up in another way; 'perf stat -M PipelineL1' gives the same figures"
 }
 
 perf_folds_any_pmu() {
@@ -30,13 +33,14 @@ perf_folds_any_pmu() {
 }
 
 perf_folds_uncore_pmus() {
-	tree_has tools/perf/util/pmus.c '^int pmu_name_len_no_suffix.*unsigned long .num'
+	tree_has tools/perf/util/pmus.c '^int pmu_name_len_no_suffix.*unsigned long .num' ||
+		because "its perf lists no PMUs as one"
 }
 
 perf_globs_pmus() {
-	tree_has tools/perf/util/pmu.c 'strisglob\(tok\)'
+	tree_has tools/perf/util/pmu.c 'strisglob\((tok|wildcard_to_match)\)'
 }
 
 perf_matches_pmus_twice() {
-	tree_has tools/perf/util/pmu.c 'if \(fnmatch\(pattern, name, 0\)\)'
+	tree_has tools/perf/util/pmu.c 'if \(fnmatch\(pattern, name, 0\)\)' || because "its perf matches names in another way"
 }

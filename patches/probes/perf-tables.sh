@@ -7,7 +7,11 @@
 JEVENTS=tools/perf/pmu-events/jevents.py
 TABLES=tools/perf/pmu-events/arch/x86
 
-TRUE_FOR_STOCK+=(jevents_lacks_both has_zen4_table zen4_umc_fits zen5_tables_fit zen6_tables_fit)
+TRUE_FOR_STOCK+=(makes_tables_by_script jevents_lacks_both has_zen4_table zen4_umc_fits zen5_tables_fit zen6_tables_fit)
+
+makes_tables_by_script() {
+	tree_has $JEVENTS . || because "its perf has the older generator of event tables, which cannot read ours"
+}
 
 jevents_has_umc() {
 	tree_has $JEVENTS "'UMCPMC'"
@@ -56,6 +60,7 @@ has_our_names() {
 # one of our names, perf would have that event twice, so this is a conflict for the user to settle.
 table_fits() {
 	local file kept=() repeating
+	makes_tables_by_script || return
 	for file in "$tree/$TABLES/$2"/*.json; do
 		[[ -e $ROOT/$TABLES/$2/${file##*/} ]] || kept+=("$file")
 	done
@@ -66,7 +71,7 @@ table_fits() {
 }
 
 has_zen4_table() {
-	[[ -f $tree/$TABLES/amdzen4/cache.json ]]
+	[[ -f $tree/$TABLES/amdzen4/cache.json ]] || because "its perf has no table for Zen 4"
 }
 
 has_zen4_l3_fields() {

@@ -11,7 +11,7 @@ has_whole_uncore() {
 }
 
 takes_our_uncore() {
-	! has_whole_uncore
+	! has_whole_uncore || because "the tree keeps its own uncore driver"
 }
 
 bypassed_uncore() {

@@ -10,7 +10,7 @@ real_tree() {
 	(cd "$TEST_TREE" && cp -r --parents -t "$1" Makefile Kbuild .gitignore arch/x86/events \
 		include/linux/perf_event.h arch/x86/include/asm/perf_event.h arch/x86/kernel/{amd_nb.c,cpu/{amd.c,resctrl}} \
 		drivers/platform/x86/amd/hsmp* kernel/events/core.c Documentation/admin-guide/kernel-parameters.txt \
-		tools/perf/{Documentation,arch/x86,tests/shell,util/{Build,{evsel,pmu*,stat}.c,amd-*},builtin-{c2c,mem,stat}.c} \
+		tools/perf/{Documentation,arch/x86,tests/shell,util/{Build,env.h,{evsel,pmu*,stat}.c,amd-*},builtin-{c2c,mem,stat}.c} \
 		tools/perf/pmu-events/{jevents.py,arch/x86/{mapfile.csv,amdzen*}})
 	zenpmu revert KERNEL="$1" 2>/dev/null
 }

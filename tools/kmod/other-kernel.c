@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All of zenpmu.ko on a kernel that it is not made for. */
+/* All of zenpmu.ko on a kernel for which the real one does not build. */
 #include <linux/module.h>
 
 static int __init zenpmu_init(void)
 {
-	pr_info("zenpmu: adding nothing: it is for Linux 6.1, 6.6 and 6.12 with CPU_SUP_AMD\n");
+	pr_info("zenpmu: adding nothing: it did not build for this kernel; see DKMS's make.log\n");
 	return -ENODEV;
 }
 module_init(zenpmu_init);

@@ -5,7 +5,6 @@
 . "$ROOT/scripts/lib/cache.sh"
 
 ZEN=arch/x86/events/amd/zen
-SUPPORTED_RELEASE='^6\.(1|6|12)\.'
 
 # Shared: the headers to build for, and their release once check_headers has run.
 KDIR=$(expand_home "${KDIR:-/lib/modules/$(uname -r)/build}")
@@ -32,7 +31,6 @@ check_headers() {
 		return
 	fi
 	kmod_release=$(cut -d'"' -f2 "$KDIR/include/generated/utsrelease.h")
-	[[ $kmod_release =~ $SUPPORTED_RELEASE ]] || problem "the module is for Linux 6.1, 6.6 and 6.12, not for $kmod_release"
 	for option in X86_64 CPU_SUP_AMD PERF_EVENTS MODULES; do
 		grep -qx "#define CONFIG_$option 1" "$KDIR/include/generated/autoconf.h" || problem "$kmod_release lacks CONFIG_$option"
 	done

@@ -25,6 +25,7 @@ plan_packages() {
 	plan_build build "$1"
 	stop_on_problems "cannot build; nothing was compiled"
 	[[ ! -e $FOLDER/manifest.json ]] || listed_sums "$FOLDER" >/dev/null
+	[[ ${SERIES:-on} == off ]] || warn_if_never_booted
 	is_built_in_config "$CONFIG" || warn_of_downgrade "$kernel_version"
 	[[ ! -e $tree/$DRIVER_SWAP ]] ||
 		warn "this tree's own packaging swaps in third-party drivers with $DRIVER_SWAP, and 'make $1' does not." \

@@ -12,6 +12,8 @@
 	declare -A chosen_parts=()
 	# By patch: missing, applied, outdated, conflicting, or why it is not chosen.
 	declare -A state=()
+	# By patch that is not for this tree: why not.
+	declare -A why_not=()
 }
 
 # For patches of earlier releases that others have taken the place of.
@@ -48,13 +50,14 @@ read_features() {
 
 # ask_probes PATCH: fails if FEATURES= leaves out a patch that the tree lacks.
 ask_probes() {
+	local why_it_does_not_fit=''
 	[[ -z ${is_of_use[$1]:-} && ${state[$1]} == 'left out' ]] || return 0
 	if [[ ${there_probe[$1]} != - ]] && probe "${there_probe[$1]}"; then
 		state[$1]='already there'
 	elif [[ ${is_left_out[${feature_of[$1]}]:-} ]]; then
 		return 1
 	elif [[ ${fits_probe[$1]} != - ]] && ! probe "${fits_probe[$1]}" "$1"; then
-		state[$1]='not for this tree'
+		state[$1]='not for this tree' why_not[$1]=$why_it_does_not_fit
 	else
 		is_of_use[$1]=1
 	fi

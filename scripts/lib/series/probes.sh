@@ -8,7 +8,7 @@
 . "$ROOT/scripts/lib/series/tree.sh"
 
 # The probes that hold for stock 6.6.y add themselves here.
-TRUE_FOR_STOCK=()
+TRUE_FOR_STOCK=(its_hooks_fit)
 for probes in "$ROOT"/patches/probes/*.sh; do
 	# shellcheck source=/dev/null
 	. "$probes"
@@ -37,6 +37,21 @@ tree_has() {
 # function_has PATH FUNCTION REGEX: a match may span lines. A long head has its type on the line before.
 function_has() {
 	[[ $(tree_text "$1" | sed -nE "/^([a-z].*[ *])?$2\(.*[^;]$/,/^}/p") =~ $3 ]]
+}
+
+# because REASON: how a probe of the column FITS says no.
+because() {
+	# shellcheck disable=SC2034 # the result
+	why_it_does_not_fit=$1
+	return 1
+}
+
+# its_hooks_fit PATCH: for a patch that may be left out where a tree has rewritten its code.
+its_hooks_fit() {
+	local path source
+	while read -r _ path source; do
+		patch_dir "$PLAN/base" "$SOURCES/$source" --check || because "$path has other code where the patch would change it" || return
+	done < <(parts_for_tree "$1" | sed -n '/^Hook /p')
 }
 
 # probe NAME [PATCH]: asks $tree, or answers for stock 6.6.y if there is none. Inside a probe, a program that
@@ -72,6 +87,6 @@ parts_for_tree() {
 # The files and directories that status and apply read, so that a tree can be cut down to them.
 consulted_paths() {
 	series_paths
-	printf '%s\n' Makefile Kbuild "$AMD" {include/linux,arch/x86/include/asm}/perf_event.h arch/x86/kernel/amd_nb.c \
-		drivers/platform/x86/amd/hsmp tools/perf/{arch/x86/util,util/amd-sample-raw.c} "$TABLES"/amdzen{4,5,6}
+	printf '%s\n' Makefile{,.rhelver} Kbuild "$AMD" {include/linux,arch/x86/include/asm}/perf_event.h arch/x86/kernel/amd_nb.c \
+		drivers/platform/x86/amd/hsmp tools/perf/{arch/x86/util,util/{amd-sample-raw.c,env.h}} "$TABLES"/amdzen{4,5,6}
 }

@@ -22,6 +22,33 @@ print_features() {
 	feature_rows | awk -F'\t' '{ printf "%-14s %-18s %s\n", $1, $2, $3 }'
 }
 
+# Prints the feature and the reason, between tabs.
+unfit_features() {
+	local name
+	for name in "${patches[@]}"; do
+		[[ -z ${why_not[$name]:-} ]] || printf '%s\t%s\n' "${feature_of[$name]}" "${why_not[$name]}"
+	done
+}
+
+# Enterprise Linux keeps one version number, and changes the code under it.
+base_name() {
+	if [[ -f $tree/Makefile.rhelver ]]; then
+		awk '$1 == "RHEL_MAJOR" { major = $3 } $1 == "RHEL_MINOR" { minor = $3 } END { print "Enterprise Linux " major "." minor }' \
+			"$tree/Makefile.rhelver"
+	else
+		echo "Linux ${kernel_version%.*}"
+	fi
+}
+
+has_been_booted() {
+	grep -qxF "$(base_name)" <(table_rows "$ROOT/patches/booted")
+}
+
+warn_if_never_booted() {
+	has_been_booted || warn "$(base_name) has never been booted with the series. Before you install it, try it on the emulator:" \
+		"make KERNEL=... CONFIG=guest"
+}
+
 edited_files() {
 	printf '%s\n' "${!is_edited[@]}" | sed '/^$/d' | sort
 }

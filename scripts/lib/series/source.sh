@@ -9,12 +9,6 @@
 
 KERNEL_MIRROR=${KERNEL_MIRROR:-https://cdn.kernel.org/pub/linux/kernel}
 
-# require_supported_version VERSION OF_WHAT
-require_supported_version() {
-	[[ $1 =~ ^6\.(1|6|12)(\.[0-9]+)?$ ]] ||
-		die "$2 is Linux $1, which is not supported" "Supported: 6.6.y and vendor trees on it, 6.1.y and 6.12.y."
-}
-
 # unpack_tarball FILE DIR
 unpack_tarball() {
 	local entries
@@ -59,11 +53,11 @@ from_kernel_org() {
 	local name=linux-${KERNEL%.0}.tar.xz sum=${SHA256:-}
 	require_programs curl
 	if [[ -z $sum ]]; then
-		download "$KERNEL_MIRROR/v6.x/sha256sums.asc" "$SCRATCH/sums"
+		download "$KERNEL_MIRROR/v${KERNEL%%.*}.x/sha256sums.asc" "$SCRATCH/sums"
 		sum=$(tr -d '\r' <"$SCRATCH/sums" | awk -v name="$name" '$2 == name { print $1 }')
 		[[ $sum ]] || die "$KERNEL_MIRROR lists no $name"
 	fi
-	from_url "$KERNEL_MIRROR/v6.x/$name" "$sum" "$1"
+	from_url "$KERNEL_MIRROR/v${KERNEL%%.*}.x/$name" "$sum" "$1"
 }
 
 from_git() {
@@ -145,10 +139,9 @@ find_source() {
 		key=$(file_sum "$KERNEL")
 		require_checksum "$key" "${SHA256:-$key}" "$KERNEL"
 		use_cached "tar-${key:0:10}" from_tarball "$key"
-	elif [[ $KERNEL =~ ^debian-(6\.12?)$ ]]; then
+	elif [[ $KERNEL =~ ^debian-([0-9]+\.[0-9]+)$ ]]; then
 		use_cached "$KERNEL" from_debian "${BASH_REMATCH[1]}"
 	elif [[ $KERNEL =~ ^[0-9]+\.[0-9]+(\.[0-9]+)?$ ]]; then
-		require_supported_version "$KERNEL" "KERNEL=$KERNEL"
 		use_cached "linux-${KERNEL%.0}${SHA256:+-$(short_sum <<<"$SHA256")}" from_kernel_org
 	elif [[ $KERNEL =~ ^https?://.*\.(tar(\.[a-z0-9]+)?|tgz)$ ]]; then
 		[[ ${SHA256:-} =~ ^[0-9a-fA-F]{64}$ ]] || die "a tarball URL needs SHA256=, its checksum in 64 hex digits"
@@ -157,7 +150,7 @@ find_source() {
 		die "a git URL needs REF=, the branch, tag or commit to take"
 	else
 		die "KERNEL=$KERNEL does not exist" \
-			"It takes a directory, a tarball, a git URL with REF=, a version such as 6.6.26, debian-6.1 or debian-6.12."
+			"It takes a directory, a tarball, a git URL with REF=, a version such as 6.6.26, or Debian's source, such as debian-6.12."
 	fi
 }
 

@@ -52,5 +52,4 @@ find_tree() {
 	is_git_tree || require_plain_line_ends
 	kernel_version=$(awk '$2 == "=" && $1 ~ /^(VERSION|PATCHLEVEL|SUBLEVEL)$/ { v[$1] = $3 + 0 }
 		END { print v["VERSION"] "." v["PATCHLEVEL"] "." v["SUBLEVEL"] }' "$tree/Makefile")
-	require_supported_version "$kernel_version" "$tree"
 }

@@ -72,11 +72,11 @@ void evlist__amd_sample_raw(struct evlist *evlist, union perf_event *event,
 		return;
 
 	evsel = evlist__event2evsel(evlist, event);
-	unit = evsel ? unit_of(evlist->env, evsel) : NULL;
+	unit = evsel ? unit_of(evsel__env(evsel), evsel) : NULL;
 	if (!unit)
 		return;
 
-	ibs_sample__read(&decoded, unit, machine_facts(evlist->env), sample->raw_data,
+	ibs_sample__read(&decoded, unit, machine_facts(evsel__env(evsel)), sample->raw_data,
 			 sample->raw_size);
 	ibs_sample__dump(&decoded, stdout);
 }

@@ -6,13 +6,33 @@
 #ifndef _AMD_ZEN_COMPAT_H
 #define _AMD_ZEN_COMPAT_H
 
+#include <linux/hrtimer.h>
 #include <linux/perf_event.h>
+#include <linux/sched.h>
 #include <linux/syscore_ops.h>
 #include <linux/version.h>
+#include <asm/msr.h>
 #include <asm/processor.h>
 
-/* Without the source, the stable releases that have the cure are all that is known. */
-#if defined(ZEN_UNREGISTER_UNLOCKS)
+/* The drivers use the names that mainline has had since 6.16. */
+#ifndef ZEN_HAS_MSRQ
+#define rdmsrq rdmsrl
+#define wrmsrq wrmsrl
+#define rdmsrq_safe_on_cpu rdmsrl_safe_on_cpu
+#endif
+
+/* Before this flag, only io_uring had threads that are a user's and never run in user mode. */
+#ifdef PF_USER_WORKER
+#define ZEN_PF_USER_WORKER PF_USER_WORKER
+#else
+#define ZEN_PF_USER_WORKER PF_IO_WORKER
+#endif
+
+/*
+ * The call got a result after it had been cured. Where it has none and there is
+ * no source, the stable releases that have the cure are all that is known.
+ */
+#if defined(ZEN_UNREGISTER_UNLOCKS) || defined(ZEN_UNREGISTER_CAN_FAIL)
 #define ZEN_PMU_REMOVAL_IS_SAFE true
 #elif defined(ZEN_HAS_PERF_SOURCE)
 #define ZEN_PMU_REMOVAL_IS_SAFE false
@@ -30,6 +50,40 @@ static inline unsigned int zen_l3_id(unsigned int cpu)
 	return per_cpu_llc_id(cpu);
 #else
 	return get_llc_id(cpu);
+#endif
+}
+
+static __always_inline u64 zen_rdpmc(unsigned int index)
+{
+#ifdef rdpmcl
+	u64 value;
+
+	rdpmcl(index, value);
+	return value;
+#else
+	return rdpmc(index);
+#endif
+}
+
+static inline bool zen_has_perfmon_v2(void)
+{
+#ifdef X86_FEATURE_PERFMON_V2
+	return boot_cpu_has(X86_FEATURE_PERFMON_V2);
+#else
+	const u32 leaf = 0x80000022;
+
+	return boot_cpu_data.extended_cpuid_level >= leaf && cpuid_eax(leaf) & 1;
+#endif
+}
+
+static inline void zen_setup_hard_timer(struct hrtimer *timer,
+					enum hrtimer_restart (*function)(struct hrtimer *))
+{
+#ifdef ZEN_HAS_HRTIMER_SETUP
+	hrtimer_setup(timer, function, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
+#else
+	hrtimer_init(timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
+	timer->function = function;
 #endif
 }
 

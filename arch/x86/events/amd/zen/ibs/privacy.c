@@ -123,7 +123,7 @@ static void save_user_regs(struct perf_sample_data *data, struct perf_event *eve
 {
 	if (user_mode(frame))
 		save_regs(&data->regs_user, frame);
-	else if (current->mm && !(current->flags & (PF_KTHREAD | PF_USER_WORKER)))
+	else if (current->mm && !(current->flags & (PF_KTHREAD | ZEN_PF_USER_WORKER)))
 		perf_get_regs_user(&data->regs_user, frame);
 	else
 		save_regs(&data->regs_user, NULL);

@@ -5,7 +5,7 @@
 
 static void read_one(struct zen_ibs_sample *sample, u32 msr)
 {
-	rdmsrl(msr, sample->regs[sample->count]);
+	rdmsrq(msr, sample->regs[sample->count]);
 	sample->count++;
 }
 

@@ -58,6 +58,7 @@
 #include <linux/delay.h>
 #include <linux/kprobes.h>
 
+#include "../compat.h"
 #include "internal.h"
 
 enum {
@@ -83,20 +84,20 @@ static u64 read_ctl(const struct zen_ibs_unit *unit)
 {
 	u64 ctl;
 
-	rdmsrl(unit->ctl_msr, ctl);
+	rdmsrq(unit->ctl_msr, ctl);
 	return ctl;
 }
 
 static void set_disable_bit(const struct zen_ibs_unit *unit)
 {
 	if (zen_ibs_has(IBS_CAP_DISABLE))
-		wrmsrl(unit->ctl2_msr, CTL2_DISABLE);
+		wrmsrq(unit->ctl2_msr, CTL2_DISABLE);
 }
 
 static void switch_off(const struct zen_ibs_unit *unit)
 {
 	set_disable_bit(unit);
-	wrmsrl(unit->ctl_msr, 0);
+	wrmsrq(unit->ctl_msr, 0);
 }
 
 static u64 next_ctl(const struct zen_ibs_unit *unit, struct perf_event *event)
@@ -128,16 +129,16 @@ static void launch(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu)
 
 	if (zen_ibs_has(IBS_CAP_DISABLE)) {
 		outwait_late_nmi(unit, cpu);
-		wrmsrl(unit->ctl_msr, ctl);
+		wrmsrq(unit->ctl_msr, ctl);
 		set_bit(RUNNING, &cpu->state);
-		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(cpu->event));
+		wrmsrq(unit->ctl2_msr, zen_ibs_ctl2(cpu->event));
 		return;
 	}
-	wrmsrl(unit->ctl_msr, 0);
+	wrmsrq(unit->ctl_msr, 0);
 	if (unit->ctl2_msr)
-		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(cpu->event));
+		wrmsrq(unit->ctl2_msr, zen_ibs_ctl2(cpu->event));
 	set_bit(RUNNING, &cpu->state);
-	wrmsrl(unit->ctl_msr, ctl);
+	wrmsrq(unit->ctl_msr, ctl);
 }
 
 /* perf starts and stops only the event that it has added, and never from inside a stop. */
@@ -184,7 +185,7 @@ static void halt_by_enable_bit(const struct zen_ibs_unit *unit, struct zen_ibs_c
 	set_bit(HALTING, &cpu->state);
 	if (test_and_clear_bit(RUNNING, &cpu->state)) {
 		ctl = read_ctl(unit);
-		wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_period | count));
+		wrmsrq(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_period | count));
 		set_bit(NMI_OWED, &cpu->state);
 		zen_ibs_account(cpu->event, ctl);
 	}
@@ -239,9 +240,9 @@ static void rearm(const struct zen_ibs_unit *unit, struct perf_event *event, u64
 		ctl |= old_ctl & OP_CTL_COUNT_RANDOM;
 
 	set_disable_bit(unit);
-	wrmsrl(unit->ctl_msr, ctl);
+	wrmsrq(unit->ctl_msr, ctl);
 	if (zen_ibs_has(IBS_CAP_DISABLE))
-		wrmsrl(unit->ctl2_msr, zen_ibs_ctl2(event));
+		wrmsrq(unit->ctl2_msr, zen_ibs_ctl2(event));
 }
 
 static void take_sample(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu, u64 ctl,
@@ -250,7 +251,7 @@ static void take_sample(const struct zen_ibs_unit *unit, struct zen_ibs_cpu *cpu
 	struct perf_event *event = cpu->event;
 
 	__set_bit(IN_HANDLER, &cpu->state);
-	/* These kernels leave it to the driver to stop a throttled event. */
+	/* Before Linux 6.16, perf leaves it to the driver to stop a throttled event. */
 	if (zen_ibs_account(event, ctl) && zen_ibs_deliver(event, ctl, frame))
 		zen_ibs_stop(event, 0);
 	__clear_bit(IN_HANDLER, &cpu->state);
@@ -277,7 +278,7 @@ int zen_ibs_handle_nmi(struct zen_ibs_unit *unit, struct pt_regs *frame)
 	if (test_bit(RUNNING, &cpu->state) && !WARN_ON_ONCE(!cpu->event)) {
 		take_sample(unit, cpu, ctl, frame);
 	} else {
-		wrmsrl(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_valid));
+		wrmsrq(unit->ctl_msr, ctl & ~(unit->ctl_enable | unit->ctl_valid));
 		__clear_bit(NMI_IF_VALID, &cpu->state);
 	}
 	return 1;

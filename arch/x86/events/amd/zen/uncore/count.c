@@ -7,8 +7,7 @@
  * none wraps or sticks. A step backwards, or one of half the range, is then no
  * count: another tool or a loss of power has written the counter.
  */
-#include <asm/msr.h>
-
+#include "../compat.h"
 #include "internal.h"
 
 #define HALF_WAY BIT_ULL(47)
@@ -35,24 +34,19 @@ static __always_inline void end_update(struct hw_perf_event *hw)
 /* The bare accessor keeps a read free of calls. */
 static __always_inline u64 read_counter(struct hw_perf_event *hw, bool by_rdpmc)
 {
-	u64 value;
-
-	if (!by_rdpmc)
-		return __rdmsr(hw->event_base);
-	rdpmcl(hw->event_base_rdpmc, value);
-	return value;
+	return by_rdpmc ? zen_rdpmc(hw->event_base_rdpmc) : __rdmsr(hw->event_base);
 }
 
 static void enable(struct perf_event *event)
 {
-	wrmsrl(event->hw.config_base, event->hw.config | zen_uncore_unit_of(event)->enable);
+	wrmsrq(event->hw.config_base, event->hw.config | zen_uncore_unit_of(event)->enable);
 }
 
 static void count_from(struct hw_perf_event *hw, u64 value)
 {
 	if (value >= HALF_WAY) {
 		value = 0;
-		wrmsrl(hw->event_base, value);
+		wrmsrq(hw->event_base, value);
 	}
 	local64_set(&hw->prev_count, value);
 }
@@ -63,7 +57,7 @@ static noinline void end_update_and_repair(struct perf_event *event, u64 now)
 	u64 control;
 
 	/* A counter that runs for someone else is theirs for now. */
-	rdmsrl(event->hw.config_base, control);
+	rdmsrq(event->hw.config_base, control);
 	if (!(control & zen_uncore_unit_of(event)->enable))
 		enable(event);
 
@@ -137,8 +131,7 @@ static enum hrtimer_restart refresh_domain(struct hrtimer *timer)
 
 void zen_uncore_init_timer(struct zen_uncore_domain *domain)
 {
-	hrtimer_init(&domain->timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
-	domain->timer.function = refresh_domain;
+	zen_setup_hard_timer(&domain->timer, refresh_domain);
 }
 
 /* The event stays in the middle of an update, so that nothing reads it before thaw(). */

@@ -3,8 +3,7 @@
  * Opens events and gives them counters. The checks at open, and how a group's
  * size is counted, follow mainline's driver step by step: the errno must match.
  */
-#include <asm/msr.h>
-
+#include "../compat.h"
 #include "internal.h"
 
 static struct zen_uncore_domain *domain_of(struct perf_event *event)
@@ -37,7 +36,7 @@ static void zen_uncore_stop(struct perf_event *event, int flags)
 
 	event->pmu->read(event);
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-	wrmsrl(event->hw.config_base, event->hw.config);
+	wrmsrq(event->hw.config_base, event->hw.config);
 
 	if (!--domain->running)
 		hrtimer_cancel(&domain->timer);

@@ -6,8 +6,8 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
-#include <asm/msr.h>
 
+#include "../compat.h"
 #include "internal.h"
 
 #define L3_COUNTERS 6
@@ -25,11 +25,11 @@ struct found_node {
 static unsigned int usable_counters(unsigned int cpu, u32 first_msr, unsigned int claimed)
 {
 	unsigned int counters = min_t(unsigned int, claimed, ZEN_UNCORE_MAX_COUNTERS);
-	u32 low, high;
+	u64 value;
 
 	while (counters &&
-	       rdmsr_safe_on_cpu(cpu, first_msr + (counters - 1) * ZEN_UNCORE_MSRS_PER_COUNTER,
-				 &low, &high))
+	       rdmsrq_safe_on_cpu(cpu, first_msr + (counters - 1) * ZEN_UNCORE_MSRS_PER_COUNTER,
+				  &value))
 		counters--;
 	return counters;
 }

@@ -15,7 +15,12 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#ifdef ZEN_HAS_AMD_HEADER_DIRECTORY
+#include <asm/amd/nb.h>
+#include <asm/amd/node.h>
+#else
 #include <asm/amd_nb.h>
+#endif
 #ifdef ZEN_HAS_AMD_NODE_HEADER
 #include <asm/amd_node.h>
 #endif

@@ -7,6 +7,7 @@
 #include <linux/bitfield.h>
 #include <linux/sysfs.h>
 
+#include "../compat.h"
 #include "internal.h"
 
 #define LEAF_IDS 0x8000001e
@@ -51,7 +52,7 @@ void zen_uncore_read_node(void *result)
 		.id = FIELD_GET(IDS_ECX_NODE, cpuid_ecx(LEAF_IDS)),
 		.df_counters = DF_COUNTERS_BEFORE_V2,
 	};
-	if (!boot_cpu_has(X86_FEATURE_PERFMON_V2))
+	if (!zen_has_perfmon_v2())
 		return;
 
 	cpuid(LEAF_PERFMON, &eax, &ebx, &umc_mask, &edx);
@@ -165,7 +166,7 @@ const struct zen_uncore_unit zen_uncore_umc = {
 
 const struct zen_uncore_unit *zen_uncore_df(void)
 {
-	return boot_cpu_has(X86_FEATURE_PERFMON_V2) ? &df_v2 : &df_before_v2;
+	return zen_has_perfmon_v2() ? &df_v2 : &df_before_v2;
 }
 
 const struct zen_uncore_unit *zen_uncore_l3(void)
