@@ -29,7 +29,10 @@ merge_fragments() {
 	! grep -qs kfree_skb "$2/lib/kobject_uevent.c" || fragments+=("$ROOT/scripts/configs/guest-net.config")
 	[[ $1 == guest ]] || fragments+=("$ROOT/scripts/configs/$1.config")
 	# Early 6.6 releases know the switch for all mitigations by its older name.
-	grep -qs 'config CPU_MITIGATIONS' "$2/arch/x86/Kconfig" || rename=s/CPU_MITIGATIONS/SPECULATION_MITIGATIONS/
+	grep -qs 'config CPU_MITIGATIONS' "$2/arch/x86/Kconfig" || rename='s/CPU_MITIGATIONS/SPECULATION_MITIGATIONS/;'
+	# Later trees have two HSMP drivers, and count resctrl among the file systems.
+	! grep -qs 'config AMD_HSMP_PLAT' "$2/drivers/platform/x86/amd/hsmp/Kconfig" || rename+='s/AMD_HSMP=/AMD_HSMP_PLAT=/;'
+	[[ ! -d $2/fs/resctrl ]] || rename+='s/^CONFIG_X86_CPU_RESCTRL=y/CONFIG_MISC_FILESYSTEMS=y\n&/'
 	grep -hE "$SETTING" "${fragments[@]}" | sed "$rename" | last_settings
 }
 
