@@ -27,6 +27,7 @@ merge_fragments() {
 	local fragments=("$ROOT/scripts/configs/guest.config") rename=''
 	# Stock code does not call this there. Some trees do, whatever the config.
 	! grep -qs kfree_skb "$2/lib/kobject_uevent.c" || fragments+=("$ROOT/scripts/configs/guest-net.config")
+	[[ ! -e $2/Makefile.rhelver ]] || fragments+=("$ROOT/scripts/configs/guest-enterprise.config")
 	[[ $1 == guest ]] || fragments+=("$ROOT/scripts/configs/$1.config")
 	# Early 6.6 releases know the switch for all mitigations by its older name.
 	grep -qs 'config CPU_MITIGATIONS' "$2/arch/x86/Kconfig" || rename='s/CPU_MITIGATIONS/SPECULATION_MITIGATIONS/;'
