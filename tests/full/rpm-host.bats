@@ -51,19 +51,26 @@ setup_file() {
 			sh -c "while sleep 0.5; do :; done" qemu -name guest=web_01 &>/dev/null &
 			echo $! >"$cgroup/cgroup.procs"
 		done
+		echo 3 >/proc/sys/kernel/perf_event_paranoid
 		systemctl start zenpmu
 		until curl -fsS 127.0.0.1:9967/metrics 2>/dev/null; do systemctl -q is-active zenpmu && sleep 1; done
 		systemctl stop load
 		modprobe amd_hsmp
 		sleep 35
 		curl -fsS 127.0.0.1:9967/metrics | sed -n "/^zenpmu_socket_hsmp_fclk/s/^/late /p"
-		grep -E "^(Uid|CapEff)" /proc/$(systemctl show -P MainPID zenpmu)/status
+		rights() { for pid in $(</sys/fs/cgroup/system.slice/zenpmu.service/cgroup.procs); do grep -E "^(Uid|CapPrm)" /proc/$pid/status; done; }
+		rights
+		echo 2 >/proc/sys/kernel/perf_event_paranoid
+		systemctl restart zenpmu
+		until curl -fsS -o /dev/null 127.0.0.1:9967/metrics 2>/dev/null; do systemctl -q is-active zenpmu && sleep 1; done
+		rights
 		systemctl stop zenpmu
 		kill $(jobs -p)
 		systemctl show -p Result zenpmu'
 	says '^disabled'
 	says '^Uid:\s+[1-9]'
-	says '^CapEff:\s+0+4000000000$'
+	# At each level, the process that counts and then the one that answers.
+	[[ $(sed -nE 's/^CapPrm:\s+0*(.+)/\1/p' <<<"$output" | xargs) == '4000200000 0 4000000000 0' ]]
 	# The calls around a slice are a few percent of it on this slow machine.
 	says '^zenpmu_machine_backend_bound_ratio (59|6[012])\.'
 	says '^zenpmu_machine_read_bytes_total [1-9]'

@@ -42,6 +42,24 @@ sample() {
 	for wrong in localhost:1 65536 127.0.0.1 '[::1]' :1; do run -2 "$MONITOR" serve --listen "$wrong"; done
 }
 
+@test "fixture: the process that has the socket has no capability, and neither outlives the other" {
+	unshare -r true || skip "no user namespaces here"
+	stand_in with-every-right <<<"exec unshare -r '$MONITOR' \"\$@\""
+	serve with-every-right -I 100
+	http=$(grep -lE "^PPid:\s+$server$" /proc/[0-9]*/status 2>/dev/null | cut -d/ -f3)
+	grep -E '^CapPrm:\s+0*[1-9a-f]' "/proc/$server/status"
+	[[ $(grep -cE '^(Cap(Inh|Prm|Eff|Amb):\s+0+|NoNewPrivs:\s+1)$' "/proc/$http/status") == 5 ]]
+	[[ $(find "/proc/$http/fd" -lname 'socket:*' ! -name '[012]') && -z $(find "/proc/$server/fd" -lname 'socket:*' ! -name '[012]') ]]
+	kill -KILL "$http"
+	wait "$server" || status=$?
+	((status == 1))
+	grep 'the HTTP server has died' log
+	serve "$MONITOR" -I 100
+	kill -KILL "$server"
+	is_gone() { ! get "$address/metrics"; }
+	eventually is_gone
+}
+
 @test "fixture: odd, huge, slow and many requests are refused or dropped, and scrapes and counting go on" {
 	serve "$MONITOR" -I 100
 	status_of() { curl -s -o /dev/null -w '%{http_code}' --max-time 20 "$@" || true; }

@@ -8,6 +8,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "base/rights.h"
 #include "base/util.h"
 #include "commands.h"
 #include "output/formats.h"
@@ -95,16 +96,19 @@ int cmd_serve(int argc, char **argv)
 	int signal_fd;
 
 	parse_options(&service, argc, argv);
-	/* The server's thread inherits the mask. */
+	/* The server inherits the mask, and ends when we do. */
 	sigemptyset(&enders);
 	sigaddset(&enders, SIGINT);
 	sigaddset(&enders, SIGTERM);
+	sigaddset(&enders, SIGCHLD);
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_flags = SA_NOCLDSTOP }, NULL);
 	sigprocmask(SIG_BLOCK, &enders, NULL);
 	signal_fd = signalfd(-1, &enders, SFD_NONBLOCK | SFD_CLOEXEC);
 	if (signal_fd < 0)
 		err(EXIT_FAILURE, "signalfd");
 	signal(SIGPIPE, SIG_IGN);
 	http_start(service.address);
+	drop_needless_admin_right();
 
 	period_ns = MIN(service.interval_ns, FIRST_PERIOD_NS);
 	monitor_open(&monitor, &service.options, period_ns);
@@ -118,5 +122,7 @@ int cmd_serve(int argc, char **argv)
 		http_publish(&page);
 		deadline_ns = next_deadline_ns(deadline_ns, service.interval_ns);
 	}
+	if (!http_stop())
+		errx(EXIT_FAILURE, "the HTTP server has died");
 	return EXIT_SUCCESS;
 }

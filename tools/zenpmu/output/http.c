@@ -1,15 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Serves the newest report from a thread of its own. A request never reads a counter, and the
- * counting thread waits only for a pointer to change, so no client can hold it up.
+ * Serves the newest report from a process of its own, which has no capability and no counter.
+ * Reports reach it through a pipe, each after its length. One of its threads only empties that
+ * pipe, so no client can hold up the counting.
  */
 #include <err.h>
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "base/rights.h"
 #include "base/text.h"
 #include "base/util.h"
 #include "http.h"
@@ -22,6 +28,9 @@
 
 /* libmicrohttpd 0.9.71 gave the type a name. RHEL 8 has an older one. */
 #define mhd_result typeof(MHD_queue_response(NULL, 0, NULL))
+
+static FILE *to_server;
+static pid_t server_pid;
 
 static pthread_mutex_t newest_lock = PTHREAD_MUTEX_INITIALIZER;
 /* The library keeps a replaced one until its last reader is done. */
@@ -72,9 +81,9 @@ static mhd_result answer(__attribute__((unused)) void *context, struct MHD_Conne
 	return result;
 }
 
-void http_publish(const struct buffer *page)
+static void replace_newest(const char *text, size_t length)
 {
-	struct MHD_Response *response = response_of(page->text, page->length), *old;
+	struct MHD_Response *response = response_of(text, length), *old;
 
 	pthread_mutex_lock(&newest_lock);
 	old = newest;
@@ -82,6 +91,63 @@ void http_publish(const struct buffer *page)
 	pthread_mutex_unlock(&newest_lock);
 	if (old)
 		MHD_destroy_response(old);
+}
+
+static void __attribute__((noreturn)) run_server(int listener, FILE *reports)
+{
+	size_t length;
+
+	drop_all_rights();
+	if (!MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer,
+			      NULL, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
+			      MAX_CONNECTIONS, MHD_OPTION_PER_IP_CONNECTION_LIMIT,
+			      MAX_CONNECTIONS_PER_HOST, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+			      (size_t)MAX_REQUEST_BYTES, MHD_OPTION_CONNECTION_TIMEOUT,
+			      IDLE_TIMEOUT_S, MHD_OPTION_END))
+		errx(EXIT_FAILURE, "cannot start the HTTP server");
+	while (fread(&length, sizeof(length), 1, reports)) {
+		char *text = check_allocation(malloc(length + 1));
+
+		if (fread(text, 1, length, reports) == length)
+			replace_newest(text, length);
+		free(text);
+	}
+	_exit(EXIT_SUCCESS);
+}
+
+static void start_server(int listener)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		err(EXIT_FAILURE, "pipe");
+	server_pid = fork();
+	if (server_pid < 0)
+		err(EXIT_FAILURE, "cannot start the HTTP server");
+	if (!server_pid) {
+		close(ends[1]);
+		run_server(listener, check_allocation(fdopen(ends[0], "r")));
+	}
+	close(ends[0]);
+	close(listener);
+	to_server = check_allocation(fdopen(ends[1], "w"));
+}
+
+void http_publish(const struct buffer *page)
+{
+	size_t length = page->length;
+
+	fwrite(&length, sizeof(length), 1, to_server);
+	fwrite(page->text, 1, length, to_server);
+	fflush(to_server);
+}
+
+bool http_stop(void)
+{
+	int status;
+
+	fclose(to_server);
+	return waitpid(server_pid, &status, 0) > 0 && !status;
 }
 
 static struct addrinfo *resolve(const char *address)
@@ -112,14 +178,7 @@ void http_start(const char *address)
 	    bind(fd, place->ai_addr, place->ai_addrlen) || listen(fd, MAX_CONNECTIONS) ||
 	    getsockname(fd, place->ai_addr, &place->ai_addrlen))
 		err(EXIT_FAILURE, "cannot listen on %s", address);
-	/* select() cannot take the high descriptors of a monitor with many events. */
-	if (!MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer,
-			      NULL, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
-			      MAX_CONNECTIONS, MHD_OPTION_PER_IP_CONNECTION_LIMIT,
-			      MAX_CONNECTIONS_PER_HOST, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-			      (size_t)MAX_REQUEST_BYTES, MHD_OPTION_CONNECTION_TIMEOUT,
-			      IDLE_TIMEOUT_S, MHD_OPTION_END))
-		errx(EXIT_FAILURE, "cannot start the HTTP server");
+	start_server(fd);
 	getnameinfo(place->ai_addr, place->ai_addrlen, host, sizeof(host), port, sizeof(port),
 		    NI_NUMERICHOST | NI_NUMERICSERV);
 	warnx("serving http://%s%s%s:%s/metrics", is_v6 ? "[" : "", host, is_v6 ? "]" : "", port);
