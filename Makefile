@@ -11,14 +11,14 @@ export TYPED_VARIABLES := $(foreach name,$(.VARIABLES),$(if $(filter command,$(o
 
 # Users' text reaches the scripts as it was typed, without make expanding it.
 TEXT := KERNEL REF CONFIG RUN APPEND FILES IMAGE PACKAGES PERF BUILD QEMU_SOURCE TESTS
-TEXT += KDIR DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT CHECKS STAGES RELEASES SINCE FAULTS BOOTS FEATURES
+TEXT += KDIR DISK REPORT WORKLOAD SIGN_KEY SIGN_CERT GPG_KEY CHECKS STAGES RELEASES SINCE FAULTS BOOTS FEATURES
 $(foreach name,$(TEXT),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 MAKEOVERRIDES :=
 
 SCRIPTS := status apply revert export refresh release rpm deb dist perf tools kmod kmod-remove kabi install promote rollback mainline-changes
 BENCHES ?= ibs stat dump drivers series build
 
-.PHONY: all help setup $(SCRIPTS) kmod-rpm kmod-deb kmod-install vm verify test test-full faults lint matrix bench clean
+.PHONY: all help setup $(SCRIPTS) kmod-rpm kmod-deb perf-rpm perf-deb kmod-install vm verify test test-full faults lint matrix bench clean
 
 all: ## install what is needed, build the packages, and verify them on emulated Zen 4, 5 and 6
 	@scripts/setup base build rpm extra vm
@@ -26,10 +26,10 @@ all: ## install what is needed, build the packages, and verify them on emulated 
 
 help: ## show this list
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{ printf "%-22s %s\n", $$1, $$2 }'
-	@echo 'KERNEL= takes a directory, a tarball, a git URL with REF=, a version, debian-6.1 or debian-6.12.'
+	@echo 'KERNEL= takes a directory, a tarball, a git URL with REF=, a version, or a Debian source such as debian-6.12.'
 
 setup: ## install the packages that building needs, with apt or dnf
-	@scripts/setup base build rpm deb extra
+	@scripts/setup base build rpm deb extra sign sign_rpm sign_deb
 	@scripts/setup perf || echo 'zenpmu: you can build without these packages, and perf then lacks what they give' >&2
 
 status: ## say what KERNEL= has and lacks; FORMAT=json
@@ -38,7 +38,7 @@ revert: ## take it out again
 export: ## write the series to build/series/
 refresh: ## take edits made in KERNEL= back into this repository
 release: ## add the series of each commit to patches/releases/, so that later ones know it
-rpm: ## build RPMs into build/packages/; CONFIG= takes a file or "guest"
+rpm: ## build RPMs into build/packages/; CONFIG= takes a file or "guest"; GPG_KEY= signs
 deb: ## the same packages for veLinux and Debian
 dist: ## write the release tarball to build/packages/
 perf: ## build the patched perf as build/perf
@@ -62,6 +62,11 @@ kmod-deb: ## the same for veLinux and Debian
 kmod-rpm kmod-deb:
 	@scripts/kmod-packages $(@:kmod-%=%)
 
+perf-rpm: ## package only the patched perf, for a stock kernel, into build/perf-packages/
+perf-deb: ## the same for veLinux and Debian
+perf-rpm perf-deb:
+	@scripts/perf-packages $(@:perf-%=%)
+
 vm: ## run RUN='command', or a shell, on an emulated CPU=zen4, genoa, turin and so on
 	@scripts/setup base build extra vm
 	@scripts/vm
@@ -72,7 +77,7 @@ verify: tools ## run the acceptance checks on this machine; TAP=1, REPORT=DIR, W
 test: ## test on Debian's 6.1 and 6.12, or on KERNEL=; TESTS= picks files
 test-full: ## also run the slow tests, and those against mainline
 test test-full:
-	@scripts/setup base build rpm deb extra vm test checkpatch $(if $(filter test-full,$@),perf full)
+	@scripts/setup base build rpm deb extra vm test checkpatch $(if $(filter test-full,$@),perf full sign sign_rpm sign_deb)
 	@tests/run $(if $(filter test-full,$@),--full)
 
 faults: ## plant faults one at a time, and fail unless a test catches each; FAULTS= picks some

@@ -10,15 +10,18 @@ PKG_CONFIG ?= pkg-config
 
 prefix ?= /usr
 bindir ?= $(prefix)/bin
+libexecdir ?= $(prefix)/libexec
 datadir ?= $(prefix)/share
 mandir ?= $(datadir)/man
 
-PROGRAMS := zenpmu ibs-workload zen-nodes zen-query
+COMMANDS := zenpmu ibs-workload
+# Only the verifier runs these.
+HELPERS := zen-nodes zen-query
 ZENPMU_LIBRARIES := ncursesw libdw libelf libzstd zlib libmicrohttpd jansson
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
-all: $(PROGRAMS:%=$(O)/bin/%)
+all: $(addprefix $(O)/bin/,$(COMMANDS) $(HELPERS))
 
 ZENPMU_OBJECTS := $(call objects,zenpmu/*/*.c perf/util/amd-ibs/fields.c)
 ZENPMU_CPPFLAGS := -D_GNU_SOURCE -Izenpmu -Iperf/util -I../arch/x86/events/amd/zen \
@@ -55,7 +58,8 @@ $(O)/%.o: %.c
 	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 install: all
-	install -D -t "$(DESTDIR)$(bindir)" $(PROGRAMS:%=$(O)/bin/%)
+	install -D -t "$(DESTDIR)$(bindir)" $(COMMANDS:%=$(O)/bin/%)
+	install -D -t "$(DESTDIR)$(libexecdir)/zenpmu" $(HELPERS:%=$(O)/bin/%)
 	install -D -m 644 -t "$(DESTDIR)$(mandir)/man1" zenpmu/man/*.1
 	install -D -m 644 zenpmu/completion.bash "$(DESTDIR)$(datadir)/bash-completion/completions/zenpmu"
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/lib/systemd/system" zenpmu/service/zenpmu.service

@@ -4,14 +4,15 @@
 Name:		zenpmu-dkms
 Version:	%{dversion}
 Release:	1
-Summary:	ref-cycles and memory controller counters of AMD Zen, as a module for stock kernels
+Summary:	Module for ref-cycles and the memory controller counters of AMD Zen
 License:	GPL-2.0-only
 BuildArch:	noarch
 AutoReqProv:	no
 Requires:	dkms gcc make
 
 %description
-The sources of zenpmu.ko, which DKMS builds for each kernel that has its headers installed.
+The sources of zenpmu.ko, which DKMS builds for each kernel that has its
+headers installed.
 
 %install
 mkdir -p %{buildroot}

@@ -9,7 +9,7 @@
 Name:		kmod-zenpmu-%{krel}
 Version:	%{dversion}
 Release:	1
-Summary:	ref-cycles and memory controller counters of AMD Zen, for one stock kernel
+Summary:	Module for ref-cycles and the memory controller counters of AMD Zen
 License:	GPL-2.0-only
 ExclusiveArch:	x86_64
 AutoReqProv:	no
@@ -18,7 +18,8 @@ Requires(post):	kmod
 Requires(postun): kmod
 
 %description
-zenpmu.ko for Linux %{krel} alone. The perf interfaces that it uses are in no vendor's kABI.
+zenpmu.ko for Linux %{krel} alone.
+The perf interfaces that it uses are in no vendor's kABI.
 
 %install
 mkdir -p %{buildroot}

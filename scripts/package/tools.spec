@@ -27,6 +27,7 @@ zenpmu-promote and zenpmu-rollback.
 
 %build
 %if %{undefined prebuilt}
+%set_build_flags
 %{steps} build
 %endif
 
@@ -48,6 +49,7 @@ cp -a %{prebuilt}/. %{buildroot}
 /usr/bin/*
 /usr/lib/systemd/system/zenpmu.service
 /usr/lib/zenpmu-tools
+/usr/libexec/zenpmu
 /usr/share/bash-completion/completions/*
 /usr/share/doc/zenpmu-tools
 /usr/share/man/man*/*

@@ -35,7 +35,7 @@ reduce (inputs | split(" ")) as $words ([]; add_line($words[0]; $words[1:] | joi
 	kernel: {
 		release: $release,
 		build: $build,
-		series_version: (($release | capture("-zenpmu(?<version>.+)\\.[0-9a-f]{10}").version) // null),
+		series_version: (($release | capture("-zenpmu(?<version>.+?)(\\.[0-9]{12})?\\.[0-9a-f]{10}").version) // null),
 		series_off: ($off != ""),
 		drivers: ($drivers | split("\n") | unique),
 		perf_event_paranoid: ($paranoid | number),

@@ -39,8 +39,10 @@ zen_generation() {
 	echo 0
 }
 
+# In the package, $ROOT is /usr/lib/zenpmu-tools.
 find_tool() {
-	command -v "$BUILD/$1" || command -v "$1" || die "$1 is missing" "Build it with 'make tools'."
+	command -v "$BUILD/$1" || command -v "${ROOT%/lib/*}/libexec/zenpmu/$1" || command -v "$1" ||
+		die "$1 is missing" "Build it with 'make tools'."
 }
 
 identify_machine() {

@@ -68,6 +68,7 @@ scratch_dpkg() {
 @test "zenpmu-tools works without the repository" {
 	dpkg-deb -x zenpmu-tools_*.deb "$root"
 	has_the_tools "$root"
+	is_hardened "$root/usr/bin/zenpmu"
 }
 
 @test "dpkg runs the hooks (stand-ins), the headers build a module, and a purge leaves nothing" {

@@ -23,7 +23,21 @@ has_the_tools() {
 	for command in zenpmu zenpmu-{verify,install,promote,rollback}; do
 		env -C / "$1/usr/bin/$command" --help | grep -i '^usage'
 	done
-	[[ -x $1/usr/bin/ibs-workload && -x $1/usr/bin/zen-nodes && -x $1/usr/bin/zen-query ]]
+	[[ -x $1/usr/bin/ibs-workload && -x $1/usr/libexec/zenpmu/zen-nodes && ! -e $1/usr/bin/zen-query ]]
+	# It finds its helpers, whatever it then says of this machine.
+	run env -C / -u BUILD PATH="$1/usr/bin:/usr/bin" zenpmu-verify A11
+	says '^A11 '
 	[[ -s $1/usr/share/bash-completion/completions/zenpmu ]]
 	man -M "$1/usr/share/man" -w zenpmu
+}
+
+# is_hardened PROGRAM
+is_hardened() {
+	run -0 readelf -W --file-header --program-headers --dynamic --dyn-syms "$1"
+	says 'Type: +DYN'
+	says GNU_RELRO
+	says BIND_NOW
+	says __stack_chk_fail
+	says 'printf_chk'
+	never_says 'GNU_STACK.*RWE'
 }

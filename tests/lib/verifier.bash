@@ -32,7 +32,7 @@ stand_in_programs() {
 		room) if [[ -e ${CROWDED:-} ]]; then echo "$3 0"; else echo "$3 $3"; fi ;;
 		esac
 	EOF
-	stand_in uname <<<"echo \${RELEASE:-6.6.26-zenpmu0.0.7.0123456789}"
+	stand_in uname <<<"echo \${RELEASE:-6.6.26-zenpmu0.0.7.260102030405.0123456789}"
 	stand_in zenpmu-perf <<-'EOF'
 		case $1 in
 		--version) echo 'perf version stand-in' ;;

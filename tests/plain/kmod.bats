@@ -8,15 +8,14 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-@test "headers that are missing, or are of another kernel, are named" {
+@test "headers that are missing, or lack an option, are named" {
 	run ! zenpmu kmod KDIR="$PWD/no such"
 	says 'no such has no kernel headers'
 	mkdir -p old/include/generated
 	touch old/{Module.symvers,include/generated/autoconf.h}
 	echo '#define UTS_RELEASE "5.15.0"' >old/include/generated/utsrelease.h
 	run ! zenpmu kmod KDIR="$PWD/old" SIGN_KEY=absent
-	says 'not for 5.15.0'
-	says 'lacks CONFIG_PERF_EVENTS'
+	says '5.15.0 lacks CONFIG_PERF_EVENTS'
 	says 'SIGN_KEY= and SIGN_CERT= must both'
 }
 
@@ -25,7 +24,7 @@ setup() {
 	mkdir rpm
 	rpm2cpio "$BUILD"/kmod/zenpmu-dkms-*.noarch.rpm | cpio --quiet -id -D rpm
 	dpkg-deb -x "$BUILD"/kmod/zenpmu-dkms_*.deb deb
-	diff -r rpm deb
+	diff -r -x share rpm deb
 	sources=$(echo deb/usr/src/zenpmu-*)
 	cmp "$sources/zen/uncore/count.c" "$PROJECT/arch/x86/events/amd/zen/uncore/count.c"
 	grep -qx "PACKAGE_VERSION=\"${sources##*/zenpmu-}\"" "$sources/dkms.conf"

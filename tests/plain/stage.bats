@@ -65,6 +65,50 @@ list_newest_archive() {
 	done
 }
 
+# versions FOLDER: of its RPMs and debs, by the packages' names.
+versions() {
+	local file
+	rpm -qp --qf '%{NAME} %{VERSION}-%{RELEASE}\n' "$1"/*.x86_64.rpm | sort
+	for file in "$1"/*.deb; do echo "deb $(dpkg-deb -f "$file" Version)"; done
+}
+
+# each_is_newer EARLIER LATER
+each_is_newer() {
+	local name old new
+	while read -r name old _ new; do
+		# The tools have not changed.
+		[[ $old != 0.* ]] || continue
+		if [[ $name == deb ]]; then
+			dpkg --compare-versions "$new" gt "$old"
+		else
+			[[ $(rpm --eval "%{lua: print(rpm.vercmp('$new', '$old'))}") == 1 ]]
+		fi
+	done < <(paste "$1" "$2")
+}
+
+@test "each changed build is newer to rpm and dpkg, also one that goes back, and an unchanged one is the same" {
+	cd "$BATS_TEST_TMPDIR"
+	cp "$CONFIG" first
+	for round in 1 2 3; do
+		cp first "$CONFIG"
+		((round != 2)) || echo CONFIG_OTHER=y >>"$CONFIG"
+		zenpmu rpm deb
+		versions "$BUILD/packages" >"$round"
+	done
+	each_is_newer 1 2
+	each_is_newer 2 3
+	zenpmu rpm deb
+	versions "$BUILD/packages" | diff 3 -
+}
+
+@test "perf is packaged without a kernel" {
+	sed -i 's/^image: .*/image: ; @false/' "$KERNEL/Makefile"
+	zenpmu perf-rpm perf-deb
+	rpm -qlp "$BUILD"/perf-packages/zenpmu-perf-6.6.26-zenpmu*.x86_64.rpm | grep -x /usr/bin/zenpmu-perf
+	dpkg-deb -c "$BUILD"/perf-packages/zenpmu-perf_6.6.26-zenpmu*.deb | grep /usr/lib/zenpmu/bin/perf
+	[[ ! -e $ZENPMU_CACHE/kernels ]]
+}
+
 @test "any legal release makes RPMs and debs, and debug information a package of its own" {
 	printf '%s\n' 'CONFIG_LOCALVERSION="-Site_a-1~rc+x..y"' CONFIG_DEBUG_INFO=y >>"$CONFIG"
 	zenpmu rpm deb

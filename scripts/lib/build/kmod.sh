@@ -3,6 +3,7 @@
 # zenpmu.ko: its sources, which are also those of the DKMS package, and its build from a kernel's headers.
 
 . "$ROOT/scripts/lib/cache.sh"
+. "$ROOT/scripts/lib/build/stamp.sh"
 
 ZEN=arch/x86/events/amd/zen
 
@@ -12,7 +13,7 @@ kmod_release=''
 
 # DKMS keeps one build of each version, so every change of the sources needs another.
 kmod_version() {
-	echo "$SERIES_VERSION.$(sum_of_files VERSION tools/kmod "$ZEN")"
+	echo "$SERIES_VERSION.$(stamp_of module "$(sum_of_files VERSION tools/kmod "$ZEN" scripts/{kmod-packages,package/{dkms-steps,{dkms,kmod}.spec}})")"
 }
 
 # copy_kmod_sources DIR

@@ -10,7 +10,9 @@
 . "$ROOT/scripts/lib/build/manifest.sh"
 . "$ROOT/scripts/lib/build/perf.sh"
 . "$ROOT/scripts/lib/build/plan.sh"
+. "$ROOT/scripts/lib/build/repository.sh"
 . "$ROOT/scripts/lib/build/stage.sh"
+. "$ROOT/scripts/lib/build/tools.sh"
 . "$ROOT/scripts/lib/series/report.sh"
 . "$ROOT/scripts/lib/series/source.sh"
 . "$ROOT/scripts/lib/series/tree.sh"
@@ -23,6 +25,7 @@ DRIVER_SWAP=drivers/thirdparty/copy-drivers.sh
 plan_packages() {
 	local release
 	plan_build build "$1"
+	check_signing_key "$1"
 	stop_on_problems "cannot build; nothing was compiled"
 	[[ ! -e $FOLDER/manifest.json ]] || listed_sums "$FOLDER" >/dev/null
 	[[ ${SERIES:-on} == off ]] || warn_if_never_booted
@@ -67,13 +70,31 @@ write_manifest() {
 		  sha256: [inputs | {(.[66:]): .[:64]}] | add}' "$2"
 }
 
+# signed_copy CACHED_DIR... DIR: the cache keeps unsigned packages, so that it serves any key.
+signed_copy() {
+	local dir
+	for dir in "${@:1:$#-1}"; do cp --reflink=auto "$dir"/* "${*: -1}"; done
+	sign_packages "${*: -1}"/*
+}
+
+remove_signed_copy() {
+	rm -rf "$FOLDER/.signed"
+}
+
 # publish rpm|deb PACKER_VERSION CACHED_DIR...: takes the place of what an earlier build left in the folder,
 # except for the other kind of package of the same release. Unlisted files stay.
 publish() {
-	local kind=$1 old=$SCRATCH/old-sums new=$SCRATCH/new-sums packers='{}' release dir file
+	local kind=$1 old=$SCRATCH/old-sums new=$SCRATCH/new-sums packers='{}' release dir file each
 	shift
 	release=$(release_in "$kernel_root")
 	hold_cache_dir "$FOLDER"
+	if [[ ${GPG_KEY:-} && $kind == rpm ]]; then
+		at_exit remove_signed_copy
+		remove_signed_copy
+		mkdir "$FOLDER/.signed"
+		with_sums signed_copy "${@:2}" "$FOLDER/.signed"
+		set -- "$1" "$FOLDER/.signed"
+	fi
 	: >"$old"
 	: >"$new"
 	if [[ -e $FOLDER/manifest.json ]]; then
@@ -92,6 +113,16 @@ publish() {
 	for dir in "${@:2}"; do
 		cp --reflink=auto "$dir"/* "$FOLDER"
 		for file in "$dir"/*; do echo "$FOLDER/${file##*/}"; done
+	done
+	rm -f "$FOLDER/manifest.json.asc"
+	[[ -z ${GPG_KEY:-} ]] || sign_with_key --detach-sign "$FOLDER/manifest.json"
+	# The other kind's packages may have gone too.
+	for each in rpm deb; do
+		if [[ $each == "$kind" ]]; then
+			index_folder "$each" "$FOLDER"
+		elif ! grep -q "\.$each$" "$new"; then
+			GPG_KEY='' index_folder "$each" "$FOLDER"
+		fi
 	done
 	echo "$FOLDER/manifest.json"
 }

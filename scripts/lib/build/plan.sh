@@ -9,6 +9,7 @@
 . "$ROOT/scripts/lib/build/kernel.sh"
 . "$ROOT/scripts/lib/build/perf.sh"
 . "$ROOT/scripts/lib/build/stage.sh"
+. "$ROOT/scripts/lib/build/stamp.sh"
 . "$ROOT/scripts/lib/series/tree.sh"
 
 # shellcheck disable=SC2034 # shared, once plan_build has run
@@ -22,7 +23,7 @@
 # plan_build NEEDS_GROUP...: notes every problem that can be seen without Kconfig. It gives CONFIG its
 # default, and exports LOCALVERSION, our part of the release.
 plan_build() {
-	local compiler perf_inputs kind
+	local compiler perf_inputs kind sum
 	check_cache_path
 	plan_stage
 	check_needs "$@"
@@ -39,7 +40,8 @@ plan_build() {
 	export LOCALVERSION=-zenpmu$SERIES_VERSION
 	[[ ${SERIES:-on} == on ]] || LOCALVERSION=-stock
 	# perf counts too: the release also names its package.
-	LOCALVERSION+=.$(cat - "$WANTED_CONFIG" <<<"$perf_inputs $(source_sum kernel)" | short_sum)
+	sum=$(cat - "$WANTED_CONFIG" <<<"$perf_inputs $(source_sum kernel) $(sum_of_files scripts/package/{kernel,perf}-steps)" | short_sum)
+	LOCALVERSION+=.$(stamp_of "kernel $tree $CONFIG $LOCALVERSION $kind ${FEATURES:-}" "$sum")
 	kernel_root=$CACHE/kernels/$kernel_version$LOCALVERSION-$(sum_of_files scripts/{package/kernel-steps,lib/build/kbuild.sh})
 	perf_root=$CACHE/perf/$kernel_version-$(short_sum <<<"$perf_inputs")-$(sum_of_files scripts/package/perf-steps)
 }

@@ -4,35 +4,39 @@
 
 . "$ROOT/scripts/lib/cache.sh"
 . "$ROOT/scripts/lib/build/tools.sh"
+. "$ROOT/scripts/lib/series/mails.sh"
 
 # build_spec NAME DIR: turns DIR/rpmbuild, which holds NAME.spec, into RPMs in DIR.
 build_spec() {
 	local top=$2/rpmbuild
+	printf '\n%%changelog\n* %s %s\n- See CHANGELOG.md in zenpmu %s.\n' \
+		"$(date -u -d "@$(project_time)" '+%a %b %d %Y')" "$PROJECT_AUTHOR" "$SERIES_VERSION" >>"$top/$1.spec"
 	# The build requirements are for mock; ours were checked, also where rpm knows no package.
 	logged "packaging $1" "$CACHE/logs/rpmbuild-$1.log" rpmbuild -ba --nodeps --define "_topdir $top" \
+		--define "packager $PROJECT_AUTHOR" --define 'source_date_epoch_from_changelog 0' \
 		--define "prebuilt $top/prebuilt" --define '_source_payload w0.ufdio' \
 		--define '_binary_payload w3.zstdio' "$top/$1.spec"
 	mv "$top"/RPMS/*/*.rpm "$top"/SRPMS/*.rpm "$2"
 	rm -rf "$top"
 }
 
-# package_tools_rpm ROOT DIR
+# package_tools_rpm ROOT RELEASE DIR
 package_tools_rpm() {
-	local top=$2/rpmbuild
+	local top=$3/rpmbuild
 	mkdir -p "$top/SOURCES"
 	"$TOOLS_STEPS" sources | tar -C "$ROOT" -czf "$top/SOURCES/zenpmu-tools.tar.gz" --owner=0 --group=0 \
 		--transform 's,^,zenpmu-tools/,S' -T -
 	ln -s "$1" "$top/prebuilt"
-	printf '%%global %s %s\n' tversion "$SERIES_VERSION" trelease "$(tools_release)" |
+	printf '%%global %s %s\n' tversion "$SERIES_VERSION" trelease "$2" |
 		cat - "$ROOT/scripts/package/tools.spec" >"$top/zenpmu-tools.spec"
-	build_spec zenpmu-tools "$2"
+	build_spec zenpmu-tools "$3"
 }
 
 # Prints the directory of its packages.
 tools_rpm() {
-	local files packages
+	local files release
 	files=$(build_tools)
-	packages=$CACHE/packages/${files##*/}-$(sum_of_files scripts/{lib/build/rpm.sh,package/tools.spec})
-	cached "$packages" with_sums package_tools_rpm "$files"
-	echo "$packages"
+	release=$(tools_release)
+	cached "$CACHE/packages/tools-$release-rpm" with_sums package_tools_rpm "$files" "$release"
+	echo "$CACHE/packages/tools-$release-rpm"
 }

@@ -3,26 +3,43 @@
 # The files of the package zenpmu-tools.
 
 . "$ROOT/scripts/lib/cache.sh"
+. "$ROOT/scripts/lib/needs.sh"
+. "$ROOT/scripts/lib/build/stamp.sh"
 
 TOOLS_STEPS=$ROOT/scripts/package/tools-steps
 
-collect_tools() {
+# Prints shell code that exports the flags, hardening included, with which this distribution builds its packages.
+distribution_flags() {
+	if [[ $(package_manager) == apt ]]; then
+		# The map of paths would make the flags differ from one checkout to the next.
+		DEB_BUILD_MAINT_OPTIONS='hardening=+all reproducible=-fixfilepath,-fixdebugpath' dpkg-buildflags --export=sh
+	else
+		rpm --eval %set_build_flags
+	fi
+}
+
+collect_tools() (
+	eval "$(distribution_flags)"
 	logged "compiling the tools" "$CACHE/logs/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
 		CC="$(with_ccache)" "$TOOLS_STEPS" install "$1"
 	rm -r "$1/objects"
-}
+)
 
 # The tools are keyed apart from the kernel, so that a change to one does not repack the other.
-tools_release() {
+tools_sum() {
 	local sources
 	mapfile -t sources < <("$TOOLS_STEPS" sources)
-	echo "1.$({ sum_of_files "${sources[@]}" && $CC --version; } | short_sum)"
+	{ sum_of_files "${sources[@]}" && $CC --version && distribution_flags; } | short_sum
+}
+
+tools_release() {
+	stamp_of tools "$({ tools_sum && sum_of_files scripts/{lib/build/{rpm,deb}.sh,package/{tools.spec,service-steps,notes}}; } | short_sum)"
 }
 
 # Prints their root.
 build_tools() {
 	local built
-	built=$CACHE/tools/root-$(tools_release)
+	built=$CACHE/tools/root-$(tools_sum)
 	cached "$built" collect_tools
 	echo "$built"
 }

@@ -125,3 +125,12 @@ scenario_clock_suspend() {
 	monitor -I 2000 --share 100 sh -c 'sleep 0.5; echo mem >/sys/power/state; sleep 5' | awk -F, '$5 == 0 && $8 == "active_mhz" { printf "%s ", $11 ? $11 : int($9 + 0.5) }'
 	echo
 }
+
+# In the place of the guest's own.
+scenario_packaged_perf() { rm -r /usr/lib/zenpmu /usr/bin/zenpmu-perf && tar -xf /host/perf.tar -C /; }
+scenario_ibs_self_tests() { perf test 'AMD IBS'; }
+
+scenario_decoded_ops() {
+	perf record -a -R -e ibs_op// -c 20000 -o /tmp/ops -- ibs-workload spin 10000000
+	echo "decoded $(perf report -D -i /tmp/ops | grep -c '^ibs_op_ctl:')"
+}
