@@ -37,7 +37,7 @@ labels() {
 
 # An ibs_op PMU whose type no kernel has, so that nothing is ever sampled.
 mock_sysfs() {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "6.1 gets only the decoder and the manual"
+	needs_feature ibs-attr
 	export SYSFS_PATH=$BATS_TEST_TMPDIR/sys
 	op=$SYSFS_PATH/bus/event_source/devices/ibs_op
 	mkdir -p "$op"/{caps,format} "$SYSFS_PATH/devices/system/cpu"
@@ -137,7 +137,7 @@ refused() {
 }
 
 @test "both new self-tests are listed, and skip without IBS" {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "6.1 gets only the decoder and the manual"
+	needs_feature ibs-attr
 	[[ ! -e /sys/bus/event_source/devices/ibs_op ]] || skip "this host has IBS"
 	PERF_EXEC_PATH=$installed/usr/lib/zenpmu/libexec/perf-core run perf test 'AMD IBS'
 	says 'AMD IBS software filtering +: Skip'

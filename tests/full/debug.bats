@@ -20,7 +20,7 @@ debug_boot() {
 }
 
 @test "IBS sampling on all CPUs survives hotplug, churn and late NMIs" {
-	needs_ibs_driver
+	needs_feature ibs
 	for zen in zen4 zen6; do
 		debug_boot 'steady_rate spy_slowly adaptive_rate stress:20' CPU=$zen SOCKETS=2
 		result debug stress:20

@@ -6,7 +6,7 @@ load ../lib/common
 load ../lib/guest
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs-attr || return 0
 	local library
 	zenpmu rpm CONFIG=guest-server PERF_BUILD=full
 	library=$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
@@ -16,7 +16,7 @@ setup_file() {
 }
 
 setup() {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "the perf of Linux 6.1 is for the tests alone"
+	needs_feature ibs-attr
 }
 
 @test "the manifest has perf's build options, and the package its manual pages" {

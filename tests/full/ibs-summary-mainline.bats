@@ -8,7 +8,7 @@ load ../lib/ibs
 load ../lib/ibs-summary
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	local mainline
 	mainline=$("$PROJECT/tests/lib/fetch-mainline-perf")
 	tar -cf "$BATS_FILE_TMPDIR/mainline.tar" -C "$mainline" .
@@ -17,7 +17,7 @@ setup_file() {
 }
 
 setup() {
-	needs_ibs_driver
+	needs_feature ibs
 }
 
 @test "the counts equal mainline's for its files and directories" {

@@ -9,7 +9,7 @@ load ../lib/ibs
 
 setup_file() {
 	local mainline zen scenarios=(perf_version ref_cycles uncore_counts)
-	[[ $TEST_VERSION == 6.1.* ]] ||
+	! gets ibs ||
 		scenarios+=(test_via_core test_swfilt recorded_{ops,fetches,cycles})
 	mainline=$("$PROJECT/tests/lib/fetch-mainline-perf")
 	tar -cf "$BATS_FILE_TMPDIR/mainline.tar" -C "$mainline" .
@@ -40,7 +40,7 @@ passes() {
 }
 
 @test "mainline's perf records as many ops, fetches and precise cycles as the load has periods" {
-	needs_ibs_driver
+	needs_feature ibs
 	for zen in zen4 zen6; do
 		for scenario in recorded_{ops,fetches,cycles}; do
 			result $zen "mainline:$scenario"
@@ -50,7 +50,7 @@ passes() {
 }
 
 @test "mainline's tests of IBS through the core PMU and of swfilt pass" {
-	needs_ibs_driver
+	needs_feature ibs
 	for zen in zen4 zen6; do
 		passes $zen test_via_core 'AMD IBS via core pmu'
 		passes $zen test_swfilt 'AMD IBS software filtering'

@@ -24,7 +24,7 @@ shape() {
 }
 
 has_our_ibs() {
-	[[ $1 == zen[456] && $TEST_VERSION != 6.1.* ]]
+	[[ $1 == zen[456] ]] && gets ibs
 }
 
 # pmus_of MACHINE: those that the series provides or changes there.
@@ -126,7 +126,7 @@ equals_mainline() {
 	near "$(value ref-cycles:u)" 40000000 2
 	result mainline-zen6 sampling
 	in_range "$(value samples)" 199 203
-	needs_ibs_driver
+	needs_feature ibs
 	result mainline-zen6 verify_all
 	says '^Kernel: +7\.'
 	says '^11 passed, 0 failed, 0 skipped'
@@ -146,13 +146,13 @@ equals_mainline() {
 }
 
 @test "ibs_op and ibs_fetch: sysfs, errnos and registers equal mainline's from Zen 4 on" {
-	needs_ibs_driver
+	needs_feature ibs
 	equals_mainline ibs_op 'EINVAL EOPNOTSUPP EACCES' 500
 	equals_mainline ibs_fetch 'EINVAL EOPNOTSUPP EACCES' 500
 }
 
 @test "the listed IBS errnos are mainline's" {
-	needs_ibs_driver
+	needs_feature ibs
 	for zen in zen4 zen5 zen6; do
 		expect=$(output_of "mainline-$zen" errnos)
 		diff <(echo "${expect:?}") <(output_of "ours-$zen" errnos)
@@ -165,7 +165,7 @@ stock_differs() {
 }
 
 @test "with our IBS driver off, the comparison finds other files, errnos and registers" {
-	needs_ibs_driver
+	needs_feature ibs
 	run ! same_sysfs stock zen5 ibs_op
 	says '^< ibs_op/format/swfilt:config2:0'
 	stock_differs ibs_op '\|OK .*\|OK '
@@ -183,7 +183,7 @@ stock_differs() {
 }
 
 @test "IBS gives the data sources that mainline gives for the same load" {
-	needs_ibs_driver
+	needs_feature ibs
 	for zen in zen4 zen5 zen6; do
 		result "ours-$zen" memory
 		ours=$output

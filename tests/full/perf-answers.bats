@@ -10,14 +10,14 @@ load ../lib/tables
 ANSWERS=$PROJECT/tests/answers
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	tar -cf "$BATS_FILE_TMPDIR/mainline.tar" -C "$("$PROJECT/tests/lib/fetch-mainline-perf")" .
 	real_tree "$BATS_FILE_TMPDIR/linux"
 	zenpmu apply KERNEL="$BATS_FILE_TMPDIR/linux"
 }
 
 setup() {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 gets neither the IBS driver nor these changes to perf"
+	needs_feature ibs
 	cd "$BATS_TEST_TMPDIR" || return
 }
 

@@ -5,7 +5,7 @@
 load ../lib/common
 
 setup() {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "the perf of Linux 6.1 is for the tests alone"
+	needs_feature ibs-attr
 	export KERNEL=$TEST_TREE
 }
 

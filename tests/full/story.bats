@@ -62,7 +62,7 @@ on_disk() {
 	says '^[1-9][0-9]{6,},,ref-cycles'
 	says '^A1 +PASS'
 	says "Linux $NEW is the default"
-	[[ $TEST_VERSION != 6.1.* ]] || skip "all but IBS passed, which Linux 6.1 does not get"
+	gets ibs || skip "all but IBS passed, which Linux $TEST_VERSION does not get"
 	says 'AMD IBS.*: Ok'
 	never_says 'AMD IBS.*: (Skip|FAILED)|^status'
 }

@@ -7,7 +7,7 @@ load ../lib/guest
 load ../lib/ibs
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	KERNEL=$("$PROJECT/tests/lib/vendor-mix")
 	boot zen4 'steady_rate checks:A3 test_period' CPU=zen4 TIMEOUT=1800
 	boot zen6 'steady_rate checks:A3 test_period' CPU=zen6 TIMEOUT=1800
@@ -15,7 +15,7 @@ setup_file() {
 }
 
 setup() {
-	needs_ibs_driver
+	needs_feature ibs
 }
 
 @test "A3 passes, with our filter test in place of the tree's" {

@@ -100,7 +100,7 @@ holds() {
 	holds '.perf.version | startswith("perf version 6.")'
 	holds '.checks[-1].commands[0] | (.command | contains("perf stat")) and any(.counts[]; test("^[0-9]+,,ref-cycles,"))'
 	holds '.checks[] | select(.id == "A11") | any(.commands[].stdout[]; endswith("amd_df/cpumask:0"))'
-	if [[ $TEST_VERSION != 6.1.* ]]; then
+	if gets ibs; then
 		holds '.kernel.drivers | index("IBS driver for Zen 5")'
 		holds '.checks[0].commands[1].stdout | any(test("^ibs_op_ctl:.[0-9a-f]{16} .*LdLatEn 1")) and any(test("lines cut"))'
 	fi
@@ -122,12 +122,12 @@ holds() {
 
 @test "a run leaves no file, process or lowered sample rate, nor does one that is interrupted" {
 	for scenario in report interrupted; do
-		[[ $scenario == report || $TEST_VERSION != 6.1.* ]] || continue
+		[[ $scenario == report ]] || gets ibs || continue
 		result zen5 $scenario
 		says '^nothing is left$'
-		[[ $TEST_VERSION == 6.1.* ]] || says 'lowered kernel.perf_event_max_sample_rate to [0-9]+; it is 100000 again'
+		! gets ibs || says 'lowered kernel.perf_event_max_sample_rate to [0-9]+; it is 100000 again'
 	done
-	[[ $TEST_VERSION == 6.1.* ]] || ((status == 143))
+	! gets ibs || ((status == 143))
 }
 
 @test "the generic events are mainline's on Zen 2, 3 and 4" {

@@ -8,7 +8,7 @@ load ../lib/ibs
 load ../lib/ibs-names
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	build_programs
 	zenpmu perf tools
 	FILES=$(printf '%s:' "$PROGRAMS"/*) boot names 'steady_rate named_recordings sharing:false sharing:true sharing:padded
@@ -17,7 +17,7 @@ setup_file() {
 }
 
 setup() {
-	needs_ibs_driver
+	needs_feature ibs
 	cd "$BATS_TEST_TMPDIR" || return
 	export HOME=$PWD
 }

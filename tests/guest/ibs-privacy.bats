@@ -17,7 +17,7 @@ PREFETCHES=("spy_prefetch:$KERNEL_HALF:"{sample=source,sample=weight,config1=128
 	"spy_prefetch:$NOT_CANONICAL:sample=addr")
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	prepare_scenarios
 	local scenarios='steady_rate spy_mode spy_fetch spy_address spy_raw spy_regs spy_regs_on_time spy_stack spy_chain spy_user_chain
 		spy_refusals spy_gains_rights root_drops_rights root_chain'
@@ -35,7 +35,7 @@ setup_file() {
 }
 
 setup() {
-	needs_ibs_driver
+	needs_feature ibs
 }
 
 # holds SCENARIO TALLY RULE: the tally is zero, and is not once the rule is gone.

@@ -8,14 +8,14 @@ load ../lib/ibs
 load ../lib/ibs-summary
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	FILES=/usr/bin/perf boot recordings "steady_rate context without_raw
 		$(echo recording:perf:{plain,piped,compressed,events:fields,group,threads:compressed})
 		$(echo recording:debian_perf:{events:fields,piped:compressed})" CPU=zen6
 }
 
 setup() {
-	needs_ibs_driver
+	needs_feature ibs
 }
 
 @test "the counts equal perf's for a file, a pipe and a directory" {

@@ -7,7 +7,7 @@ load ../lib/guest
 load ../lib/ibs
 
 setup_file() {
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	prepare_scenarios
 	local each='steady_rate ibs_files errnos op_period fetch_period memory kernel_only fetch_kernel_only dropped
 		throttled late_nmis resume'
@@ -22,7 +22,7 @@ setup_file() {
 }
 
 setup() {
-	needs_ibs_driver
+	needs_feature ibs
 }
 
 # The load is 200 periods long. Periods also pass in the handler and in ticks, which adds about five

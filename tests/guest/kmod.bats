@@ -55,8 +55,8 @@ needs_a_stock_kernel_without_umcs() {
 	near "$(value ref-cycles)" "$(value r100000120)"
 	# The load takes 40 ms of a 1 GHz clock.
 	for use in cpu user unloaded_ref-cycles; do in_range "$(value $use)" 40000000 60000000; done
-	# The perf of 6.1 takes that form only for an event that sysfs lists.
-	[[ $TEST_VERSION == 6.1.* ]] || in_range "$(value cpu/ref-cycles/)" 40000000 60000000
+	# A perf that is too old for list-umc takes that form only for an event that sysfs lists.
+	! has_feature list-umc || in_range "$(value cpu/ref-cycles/)" 40000000 60000000
 	in_range "$(value samples)" 39 50
 }
 
@@ -137,14 +137,21 @@ needs_a_stock_kernel_without_umcs() {
 	says '2 memory channels, each with a clock'
 }
 
-@test "for another version of Linux it builds, as DKMS needs, but as a module that does nothing" {
+@test "where it does not compile, DKMS's command gives a module that does nothing" {
 	root=$(SERIES=off "$PROJECT/tests/lib/build-kernel")
 	zenpmu kmod-rpm
 	cd "$BATS_TEST_TMPDIR"
 	rpm2cpio "$BUILD"/kmod/zenpmu-dkms-*.rpm | cpio --quiet -id
-	make -s -C "$root"/usr/src/kernels/* M="$(echo "$PWD"/usr/src/zenpmu-*)" PATCHLEVEL=7 modules
-	run -0 strings usr/src/zenpmu-*/zenpmu.ko
-	says 'adding nothing: it is for Linux'
+	export kernel_source_dir dkms_tree=$PWD
+	kernel_source_dir=$(echo "$root"/usr/src/kernels/*)
+	eval "$(cat usr/src/zenpmu-*/dkms.conf)"
+	mkdir -p "zenpmu/$PACKAGE_VERSION"
+	mv usr/src/zenpmu-* "zenpmu/$PACKAGE_VERSION/build"
+	cd "zenpmu/$PACKAGE_VERSION/build"
+	echo '#error a later kernel' >>ref-cycles.c
+	sh -c "${MAKE[0]}"
+	run -0 strings zenpmu.ko
+	says 'adding nothing: it did not build'
 	never_says perf_pmu_register
 }
 

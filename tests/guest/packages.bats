@@ -28,7 +28,7 @@ unpack() {
 	says '^perf: +/usr/bin/zenpmu-perf'
 	for zen in 4 5 6; do says "^CPU: .*\(Zen $zen\)"; done
 	never_says FAIL
-	[[ $TEST_VERSION == 6.1.* ]] || says '^11 passed, 0 failed, 0 skipped'
+	! has_feature ibs || says '^11 passed, 0 failed, 0 skipped'
 	for check in A1 A9 A10 A11; do says "^$check +PASS"; done
 }
 
@@ -61,6 +61,7 @@ unpack() {
 @test "zenpmu-tools works without the repository, and names what it needs" {
 	unpack zenpmu-tools-*.x86_64.rpm
 	has_the_tools "$root"
+	is_hardened "$root/usr/bin/zenpmu"
 	run -0 rpm -qp --requires zenpmu-tools-*.x86_64.rpm
 	says '^jq$'
 	says '^libncursesw\.so'

@@ -10,7 +10,7 @@ AS_USER=(user_records:{mem:record:--,c2c:record:-u:--,record:-e:ibs_op//,record:
 
 setup_file() {
 	local scenarios="steady_rate umc_glob mem_user_command read_in_samples:cycles:S"
-	[[ $TEST_VERSION == 6.1.* ]] || scenarios+=" umc_group umc_twice umc_listed topdown topdown:--td-level=2 ${OPTIONS[*]}
+	! gets ibs-attr || scenarios+=" umc_group umc_twice umc_listed topdown topdown:--td-level=2 ${OPTIONS[*]}
 		mem_attributes mem_user ${AS_USER[*]} user_records:record low_ldlat tests_as_user split_group"
 	boot zen5 "$scenarios" CPU=zen5 UMC_MASK=0xf
 }

@@ -10,7 +10,7 @@ setup_file() {
 	export FILES=$BATS_FILE_TMPDIR/causes
 	gcc -O1 -g -fno-omit-frame-pointer -Wall -Wextra -Werror -pthread -o "$FILES" "$PROJECT/tests/guest/causes.c"
 	boot hidden 'profile:lookup profile_ends' CPU=zen5 PMU=hidden
-	[[ $TEST_VERSION != 6.1.* ]] || return 0
+	gets ibs || return 0
 	boot quiet "steady_rate $(echo profile:{healthy,lookup,scatter,count_up,guess,sprawl,crowded,nap}) profile_remote profile_as_user
 		profile_service profile_why profile_data:count_up" CPU=zen5 SOCKETS=2 CCXS=2 CORES=1 THREADS=1 MODEL=other-traffic=off,sharing=on
 	boot saturated 'steady_rate profile:lookup' CPU=zen5
@@ -18,7 +18,7 @@ setup_file() {
 
 # finds BOOT SCENARIO CAUSE FUNCTION: and no other cause, in at most 40 lines.
 finds() {
-	[[ $1 == hidden ]] || needs_ibs_driver
+	[[ $1 == hidden ]] || needs_feature ibs
 	result "$1" "$2"
 	((status == 0))
 	says "^found $3 $4 causes\.c:[0-9]+$"
@@ -66,7 +66,7 @@ line_of() {
 }
 
 @test "a process and a unit are profiled without their neighbour, and the machine with it" {
-	needs_ibs_driver
+	needs_feature ibs
 	result quiet profile_service
 	mapfile -t found < <(grep ^found <<<"$output")
 	[[ ${found[0]} == 'found '*'mispredicted-branches guess '* && ${found[1]} == 'found '*'mispredicted-branches guess '* ]]
@@ -74,7 +74,7 @@ line_of() {
 }
 
 @test "diff tells more work from slower work" {
-	needs_ibs_driver
+	needs_feature ibs
 	result quiet profile_why
 	output=$(paste -sd' ' <<<"$output" | tr -s ' ')
 	says 'CPU time rose by 3[0-9].* Where: lookup \(causes.c:[0-9]+\) adds .* Why: It runs [0-9]+% more instructions'

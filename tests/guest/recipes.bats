@@ -9,7 +9,7 @@ load ../lib/ibs
 # recipes_run ZEN: a comment such as "# Zen 4" keeps a command to that generation.
 recipes_run() {
 	local commands=$BATS_TEST_TMPDIR/commands
-	needs_ibs_driver
+	needs_feature ibs
 	awk -v zen="$1" '/^```/ { is_shell = $0 == "```sh"; next } is_shell && (!/# Zen/ || $0 ~ "# Zen.*" zen)' \
 		"$PROJECT/docs/use/recipes.md" | sed '/stat -G/!s/sleep 10/sleep 1/; s/zenpmu-verify$/& A1/' >"$commands"
 	FILES=$commands boot recipes 'steady_rate recipes' CPU="zen$1" SOCKETS=2

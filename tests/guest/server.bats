@@ -63,7 +63,7 @@ top_down() {
 }
 
 @test "top-down adds up at both levels on Zen 4" {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 has no Zen 4 table"
+	has_feature zen4-fixes || skip "Linux $TEST_VERSION has no Zen 4 table"
 	top_down zen4 40 593 67
 }
 

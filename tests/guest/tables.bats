@@ -44,7 +44,7 @@ setup_file() {
 }
 
 @test "Zen 4 has umc_mem_bandwidth too" {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 has no Zen 4 table"
+	has_feature zen4-fixes || skip "Linux $TEST_VERSION has no Zen 4 table"
 	result zen4 bandwidth
 	near "$(value mb_per_s)" $((1230 * 64))
 }

@@ -31,7 +31,7 @@ setup_file() {
 }
 
 @test "a profiler that holds IBS makes the sampling checks skips" {
-	needs_ibs_driver
+	needs_feature ibs
 	verdicts busy ibs_taken 'A2:PASS A3:SKIP A4:SKIP A6:SKIP'
 	[[ $(grep -c 'counters busy' <<<"$output") == 3 ]]
 }
@@ -68,7 +68,7 @@ setup_file() {
 }
 
 @test "the period test passes where a first fetch event with the shortest period stays silent" {
-	needs_ibs_driver
+	needs_feature ibs
 	verdicts quiet checks:A3 A3:PASS
 	says 'sample period: Ok'
 }

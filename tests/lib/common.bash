@@ -15,6 +15,21 @@ zenpmu() {
 	make -s -C "$PROJECT" "$@"
 }
 
+# gets FEATURE: 'make status' says that the kernel under test gets our patch.
+gets() {
+	grep -qE "^$1 +(missing|applied|outdated) " "$TEST_STATUS"
+}
+
+# has_feature NAME: from our patch, or of its own.
+has_feature() {
+	gets "$1" || grep -qE "^$1 +already there " "$TEST_STATUS"
+}
+
+# needs_feature NAME: a tree's own code would pass the test too, and say nothing about our patch.
+needs_feature() {
+	gets "$1" || skip "Linux $TEST_VERSION does not get $1"
+}
+
 # copy_installed_scripts DIR: no more than zenpmu-tools holds.
 copy_installed_scripts() {
 	"$PROJECT/scripts/package/tools-steps" scripts | env -C "$PROJECT" xargs cp -r --parents -t "$1"

@@ -54,13 +54,6 @@ near() {
 	in_range "$1" $(($2 * (100 - ${3:-1}) / 100)) $(($2 * (100 + ${3:-1}) / 100))
 }
 
-# needs_feature NAME: a tree's own code would pass the test too, and say nothing about our patch.
-needs_feature() {
-	local status=$BATS_FILE_TMPDIR/status
-	[[ -s $status ]] || zenpmu status KERNEL="$TEST_TREE" >"$status"
-	grep -qE "^$1 +(missing|applied|outdated) " "$status" || skip "Linux $TEST_VERSION does not get $1"
-}
-
 stock_has_ref_cycles() {
 	grep -q REF_CPU_CYCLES "$TEST_TREE/arch/x86/events/amd/core.c"
 }

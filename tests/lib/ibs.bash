@@ -2,10 +2,6 @@
 # shellcheck shell=bash
 # Shared by the guest tests of IBS.
 
-needs_ibs_driver() {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 does not get the IBS driver"
-}
-
 # The scenario took enough samples to mean something, and each has the size that its fields add up to.
 sampled() {
 	result "$1" "$2"

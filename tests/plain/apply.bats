@@ -208,12 +208,22 @@ newer_series_replaces_older() {
 	jq -e '.features["event-map"] == "conflicting" and (.conflicts[0] | contains("does not fit"))' <<<"$output"
 }
 
-@test "what is not a supported kernel tree is refused with the cause" {
+@test "no version is refused, and a base that was never booted is called so" {
+	run -0 zenpmu status KERNEL="$tree"
+	never_says booted
+	sed -i 's/^VERSION = 6/VERSION = 9/' "$tree/Makefile"
+	zenpmu status KERNEL="$tree" FORMAT=json | jq -e '.booted == false'
+	run -0 zenpmu apply KERNEL="$tree"
+	says 'Linux 9.6 has never been booted'
+	[[ -d $tree/$AMD/zen ]]
+	printf 'RHEL_MAJOR = 12\nRHEL_MINOR = 1\n' >"$tree/Makefile.rhelver"
+	run -0 zenpmu status KERNEL="$tree"
+	says 'Enterprise Linux 12.1 has never been booted'
+}
+
+@test "what is not a kernel tree is refused with the cause" {
 	run ! zenpmu apply KERNEL="$tree/arch"
 	says 'not a Linux source tree'
-	sed -i 's/^PATCHLEVEL = 6/PATCHLEVEL = 8/' "$tree/Makefile"
-	run ! zenpmu apply KERNEL="$tree"
-	says 'Linux 6.8.26, which is not supported'
 	sed -i 's/$/\r/' "$tree/Makefile"
 	run ! zenpmu apply KERNEL="$tree"
 	says CRLF

@@ -9,8 +9,20 @@ load ../lib/trees
 l3_id_with() {
 	local tree=$BATS_TEST_TMPDIR/linux flags
 	mkdir -p "$tree"/{include/linux,arch/x86/include/asm,"$AMD"}
-	touch "$tree"/{include/linux/{perf_event,syscore_ops}.h,"$AMD"/{ibs,uncore}.c}
+	touch "$tree"/{include/linux/{hrtimer,perf_event,sched,syscore_ops}.h,arch/x86/include/asm/msr.h,"$AMD"/{ibs,uncore}.c}
 	echo "$1" >"$tree/arch/x86/include/asm/processor.h"
+	# What the rest of the header uses.
+	cat >"$tree/include/linux/hrtimer.h" <<-'EOF'
+		#include <stdbool.h>
+		#include <time.h>
+		#define u64 unsigned long
+		#define X86_FEATURE_PERFMON_V2 0
+		#define boot_cpu_has(feature) (feature)
+		#define rdpmc(index) (index)
+		#define hrtimer_init(...)
+		enum hrtimer_restart { HRTIMER_RESTART };
+		struct hrtimer { void *function; };
+	EOF
 	# shellcheck disable=SC2016 # make's variable
 	read -ra flags < <(make -s -f "$PROJECT/$AMD/zen/Makefile" srctree="$tree" --eval 'flags: ; @echo $(ccflags-y)' flags)
 	gcc -Wall -Werror "${flags[@]}" -I"$tree"/{include,arch/x86/include} -include "$PROJECT/$AMD/zen/compat.h" \

@@ -65,11 +65,10 @@ takes_the_series() {
 	zenpmu status KERNEL=6.6.26
 }
 
-@test "an unknown version is named, and an unsupported one is not even looked for" {
+@test "an unknown version is named, and each is looked for in its own directory" {
 	serve
 	run ! zenpmu status KERNEL=5.15.1
-	says 'not supported'
-	run ! grep GET server.log
+	grep 'GET /v5.x/' server.log
 	run ! zenpmu status KERNEL=6.6.999
 	says 'lists no linux-6.6.999.tar.xz'
 }

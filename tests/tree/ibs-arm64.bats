@@ -26,6 +26,6 @@ cross_compile() {
 }
 
 @test "the range hint compiles for arm64" {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "6.1 does not get the hint"
+	needs_feature range-hint
 	cross_compile -xc amd-ibs/range-hint.h
 }

@@ -68,7 +68,7 @@ upgrades_and_reverts() {
 	put_under_git "$tree"
 	PROJECT=$old zenpmu apply KERNEL="$tree"
 	run -0 zenpmu apply KERNEL="$tree" FEATURES=uncore
-	[[ $TEST_VERSION == 6.1.* ]] || says '^ibs-attr +applied'
+	! gets ibs-attr || says '^ibs-attr +applied'
 	shallow_clone
 	zenpmu revert KERNEL="$tree"
 	[[ $(<"$tree/$manual") == 'An older page.' ]]

@@ -93,7 +93,7 @@ applies_keeping_vendor_lines_and_reverts() {
 	insert "$AMD/ibs.c" '^PMU_FORMAT_ATTR\(rand_en' 'VENDOR_FORMATS(swfilt, ldlat, vendor_term);'
 	echo 'An older page.' >"$tree/$PERF/Documentation/perf-amd-ibs.txt"
 	applies_keeping_vendor_lines_and_reverts
-	[[ $TEST_VERSION == 6.1.* ]] || says '^Not reviewed: ibs '
+	! gets ibs || says '^Not reviewed: ibs '
 	says '^Not reviewed: ibs-decode '
 	says "^  $PERF/Documentation/perf-amd-ibs.txt"
 	run ! grep -rE 'include.*amd[-/]ibs\.h' "$tree-applied/$PERF/util/amd-ibs" "$PROJECT/$AMD/zen"
@@ -115,7 +115,7 @@ applies_keeping_vendor_lines_and_reverts() {
 }
 
 @test "the tree's filter test is replaced wherever ibs-attr goes in, and only there" {
-	[[ $TEST_VERSION != 6.1.* ]] || skip "Linux 6.1 gets neither"
+	needs_feature ibs-attr
 	only_patches 'perf/ibs-(attr|test-swfilt|manual)'
 	filter_test=$PERF/tests/shell/amd-ibs-swfilt.sh
 	printf '%s\n' '#!/bin/sh' '# AMD IBS software filtering' 'perf record -e ibs_op/swfilt/u true || exit 1' \
