@@ -45,13 +45,6 @@ metrics_equal_mainline() {
 	shows_about ccx 0 busy_mhz 1500
 }
 
-@test "a hidden PMU is named" {
-	boot hidden monitor PMU=hidden
-	result hidden monitor
-	shows ccx 0 ipc no-pmu
-	shows ccx 0 l3_latency_ns no-pmu
-}
-
 @test "on Zen 4, every metric equals mainline perf's" { metrics_equal_mainline zen4; }
 @test "on Zen 5, every metric equals mainline perf's" { metrics_equal_mainline zen5; }
 @test "on Zen 6, every metric equals mainline perf's" { metrics_equal_mainline zen6; }

@@ -29,11 +29,11 @@ setup_file() {
 		return
 	fi
 	prepare_refused_module
-	boot_stock life 'module_life refused_by_perf load_module forwarded verify_all monitor foreign_write:0:0 past_the_top:500 suspend' CPU=zen5
+	boot_stock life 'doctor:stock module_life refused_by_perf load_module doctor forwarded verify_all monitor foreign_write:0:0 past_the_top:500 suspend' CPU=zen5
 	boot_stock nodes 'load_module a11 rates umc_groups_migrate owner_leaves node_leaves' CPU=zen5 SOCKETS=2 CCXS=2 NODE_MIB=256
 	FILES+=:$PROJECT/scripts/lib/live.sh boot_stock away 'guarded load_module umcs_across_suspend node_pauses' SOCKETS=2 CORES=2 NODE_MIB=256
 	boot_stock race 'load_module racing_module:10' CORES=2 ICOUNT_SHIFT=6 TIMEOUT=1800
-	boot_stock hidden module_refuses PMU=hidden
+	boot_stock hidden 'module_refuses doctor monitor' PMU=hidden
 	prepare_module SERIES=on
 	boot series module_refuses
 }
@@ -128,6 +128,23 @@ needs_a_stock_kernel_without_umcs() {
 	result series module_refuses
 	says 'not adding ref-cycles: this kernel has the series'
 	says 'not adding the memory controller PMUs: this kernel has the series'
+}
+
+@test "doctor leads from a stock kernel to the module, and from there to our perf and the series" {
+	needs_a_stock_kernel_without_umcs
+	result life doctor:stock
+	doctor_says {ref_cycles,memory_controllers}=our-module {monitor,uncore,ibs}=works has_module=false has_series=false 'faults=.*energy-wrap.*'
+	result life doctor
+	doctor_says {ref_cycles,memory_controllers}=works named_events=our-perf ibs_filters=series has_module=true
+}
+
+@test "doctor blames the hypervisor for a hidden PMU, and stat fails in one line" {
+	needs_a_stock_kernel_without_umcs
+	result hidden doctor
+	doctor_says {own_programs,ref_cycles,named_events,monitor,uncore,memory_controllers,ibs,ibs_filters}=hypervisor
+	result hidden monitor
+	((status == 1))
+	says "^zenpmu: nothing can be counted .*'zenpmu doctor'$"
 }
 
 @test "on Zen 3 it gives the memory clocks" {

@@ -8,7 +8,7 @@ load ../lib/guest
 load ../lib/monitor
 
 setup_file() {
-	boot four "monitor monitor_as_user monitor_spin monitor_few_fds monitor_shared
+	boot four "monitor doctor doctor_as_user doctor_beside_perf doctor_without_uncore monitor_as_user monitor_spin monitor_few_fds monitor_shared
 		monitor_crowded_out monitor_hotplug monitor_late_module monitor_top" \
 		CPU=zen5 SOCKETS=2 NODES=2 CCXS=2 THREADS=2 NODE_MIB=256
 }
@@ -84,8 +84,8 @@ keep_report() {
 
 @test "an ordinary user is told about permission, and a missing module is picked up once loaded" {
 	result four monitor_as_user
-	shows ccx 0 ipc denied
-	shows umc 7 memclk_mhz denied
+	((status == 1))
+	[[ $output == "zenpmu: nothing can be counted (no permission: "*"); run 'zenpmu doctor'" && $output != *$'\n'* ]]
 	result four monitor_late_module
 	keep_report 2
 	shows umc 7 memclk_mhz module
@@ -100,4 +100,25 @@ keep_report() {
 	result four monitor_top
 	((status == 0))
 	says ' 113\.3 +67[45][0-9]\.[0-9] '
+}
+
+@test "doctor describes the machine, and says what root gets with the series" {
+	result four doctor
+	doctor_says {own_programs,ref_cycles,named_events,monitor,uncore,memory_controllers,power,ibs}=works \
+		has_series=true faults= sockets=2 numa_nodes=4 smt=on memory_channels=8 nmi_watchdog=true programs=
+	if has_feature ibs; then doctor_says ibs_filters=works; fi
+	# Each channel's clock is 5 percent above the last one's.
+	peak=$(value peak_gb_per_s)
+	near "${peak%.*}" $((2400 * 16 * 940 / 100000))
+}
+
+@test "doctor names the permission, the module and the other program, within one screen" {
+	result four doctor_as_user
+	doctor_says {own_programs,ref_cycles}=works {monitor,uncore,memory_controllers,power}=permission memory_channels=8 is_complete=false
+	result four doctor_without_uncore
+	doctor_says {uncore,memory_controllers}=load-module monitor=works
+	result four doctor_beside_perf
+	says '^In use by the NMI watchdog, perf \([0-9]+\)$'
+	never_says '.{81}'
+	in_range "$(wc -l <<<"$output")" 15 23
 }

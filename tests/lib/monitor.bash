@@ -191,3 +191,9 @@ fixture_workloads() {
 	runs_on 6 system.slice/scan.service
 	counts "$CORE" 6 0x100004865 900000000
 }
+
+# doctor_says KEY=VALUE...: in the result of a scenario of scenarios/doctor.sh.
+doctor_says() {
+	local pair
+	for pair; do says "^${pair/=/ }$" || return; done
+}

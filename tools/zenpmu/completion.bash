@@ -36,6 +36,8 @@ _zenpmu() {
 		((start < COMP_CWORD)) || mapfile -t COMPREPLY < <(compgen -c -- "$word")
 	elif [[ $command == stat && $previous =~ ^(-f|--format)$ ]]; then
 		_zenpmu_offer 'table csv json prometheus'
+	elif [[ $command == doctor && $previous =~ ^(-f|--format)$ ]]; then
+		_zenpmu_offer 'text json'
 	elif [[ $previous == --show ]]; then
 		_zenpmu_offer "default all $("$1" stat --help | sed -n '/--show NAMES/{n;p}')"
 	elif [[ $previous =~ ^(-M|--metric)$ ]]; then

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "sysfs.h"
+#include "text.h"
 
 char *sysfs_read(const char *format, ...)
 {
@@ -30,6 +31,20 @@ char *sysfs_read(const char *format, ...)
 	}
 	fclose(file);
 	return line;
+}
+
+const char *sysfs_setting(const char *path)
+{
+	char *line = sysfs_read("%s", path), *bracket;
+	const char *setting;
+
+	if (!line)
+		return NULL;
+	bracket = strchr(line, '[');
+	line[strcspn(line, "]")] = '\0';
+	setting = printable(bracket ? bracket + 1 : line);
+	free(line);
+	return setting;
 }
 
 int is_subdirectory(const struct dirent *entry)

@@ -13,6 +13,7 @@ static const struct {
 	const char *name, *summary;
 	int (*run)(int argc, char **argv);
 } commands[] = {
+	{ "doctor", "say what works on this host, and what would give the rest", cmd_doctor },
 	{ "profile", "say what holds a program up, and in which function", cmd_profile },
 	{ "diff", "say what has changed between two profiles, and why", cmd_diff },
 	{ "top", "watch core, cache, memory and power figures in a terminal", cmd_top },

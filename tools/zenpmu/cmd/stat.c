@@ -15,6 +15,7 @@
 #include "commands.h"
 #include "output/output.h"
 #include "monitor-options.h"
+#include "nothing-to-count.h"
 
 /* After a signal, how long a report may wait for its reader. */
 #define PATIENCE_S 2
@@ -246,6 +247,7 @@ int cmd_stat(int argc, char **argv)
 	output_open(&output, run.format, run.path);
 	block_signals(&run, &mask);
 	monitor_open(&run.monitor, &run.options, run.interval_ns);
+	exit_if_nothing_to_count(&run.monitor, run.interval_ns);
 	if (run.command)
 		start_command(&run, &mask);
 

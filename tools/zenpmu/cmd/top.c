@@ -9,6 +9,7 @@
 #include "base/util.h"
 #include "commands.h"
 #include "monitor-options.h"
+#include "nothing-to-count.h"
 #include "screen/keys.h"
 #include "screen/pen.h"
 
@@ -135,6 +136,7 @@ int cmd_top(int argc, char **argv)
 	sigaction(SIGTERM, &action, NULL);
 	sigaction(SIGHUP, &action, NULL);
 	show_first(&screen);
+	exit_if_nothing_to_count(&monitor, MIN(screen.interval_ns, FIRST_PERIOD_NS));
 	pen_open();
 
 	/* After a hangup the descriptor is no terminal, and can always be read. */

@@ -18,8 +18,7 @@ static const char **perf_command(const struct record_options *options)
 	struct words words = { 0 };
 
 	if (access(IBS_OP, F_OK))
-		errx(EXIT_FAILURE,
-		     "this machine has no IBS: it takes an AMD processor, and most hypervisors hide it");
+		errx(EXIT_FAILURE, "this machine shows no IBS; 'zenpmu doctor' says why");
 	require_right_to_sample(records_cpus(options));
 	if (!privileged && access(IBS_OP "/format/swfilt", F_OK))
 		errx(EXIT_FAILURE, "on this kernel and processor, IBS takes CAP_PERFMON");

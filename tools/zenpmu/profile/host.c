@@ -11,21 +11,10 @@
 static const struct {
 	const char *key, *path;
 } settings[] = {
-	{ "smt", SYSFS_CPUS "/smt/control" },
-	{ "boost", SYSFS_CPUS "/cpufreq/boost" },
-	{ "governor", SYSFS_CPUS "/cpu0/cpufreq/scaling_governor" },
-	{ "huge_pages", "/sys/kernel/mm/transparent_hugepage/enabled" },
+	{ "smt", SYSFS_CPUS "/smt/control" },	  { "boost", SYSFS_BOOST },
+	{ "governor", SYSFS_GOVERNOR },		  { "huge_pages", SYSFS_HUGE_PAGES },
 	{ "numa_nodes", SYSFS_NODES "/has_cpu" },
 };
-
-/* Where a file lists the choices, it has brackets around the present one. */
-static const char *chosen_word(char *line)
-{
-	char *bracket = strchr(line, '[');
-
-	line[strcspn(line, "]")] = '\0';
-	return printable(bracket ? bracket + 1 : line);
-}
 
 json_t *describe_host(const struct monitor *monitor)
 {
@@ -40,11 +29,10 @@ json_t *describe_host(const struct monitor *monitor)
 			 (int)sysconf(_SC_NPROCESSORS_ONLN), "ccxs", monitor->topology.ccx_count,
 			 "sockets", monitor->unit_counts[SOCKET]);
 	for (size_t i = 0; i < COUNT_OF(settings); i++) {
-		char *line = sysfs_read("%s", settings[i].path);
+		const char *setting = sysfs_setting(settings[i].path);
 
-		if (line)
-			json_object_set_new(host, settings[i].key, json_string(chosen_word(line)));
-		free(line);
+		if (setting)
+			json_object_set_new(host, settings[i].key, json_string(setting));
 	}
 	return host;
 }
