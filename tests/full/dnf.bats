@@ -56,6 +56,7 @@ refuses_the_tools() {
 	cd packages
 	gpg --verify manifest.json.asc manifest.json
 	manifest_sums ./*.rpm config
+	diff <(zgrep -oP 'href="\K[^"]+' repodata/*primary.xml.gz | sort) <(printf '%s\n' *.x86_64.rpm | sort)
 	run -1 grep none < <(rpm -qp --nosignature --qf '%{RSAHEADER}\n' ./*.rpm)
 }
 
@@ -76,9 +77,12 @@ refuses_the_tools() {
 	refuses_the_tools 'is not signed'
 }
 
-@test "an unknown key stops the build at once, and a build without one leaves no signature behind" {
+@test "an unknown key stops the build at once, and one without a key ends the repository only if told" {
 	run ! zenpmu rpm CONFIG=guest BUILD="$PWD" GPG_KEY=nobody
 	says 'GPG_KEY=nobody must name exactly one'
+	run ! zenpmu rpm CONFIG=guest BUILD="$PWD"
+	says 'is a signed repository'
+	rm packages/zenpmu-key.asc
 	zenpmu rpm CONFIG=guest BUILD="$PWD"
 	[[ ! -e packages/repodata && ! -e packages/manifest.json.asc ]]
 }

@@ -104,6 +104,15 @@ stops_at_the_failed_host() {
 	boots_into $NEW
 }
 
+@test "a kernel that came by another way is left alone, and so is the installer's earlier one" {
+	use_fleet deb
+	server=$PWD/first
+	on_server sh -c 'zenpmu-install --reboot /newer && zenpmu-promote'
+	echo $NEW >first/running
+	play zenpmu_hosts=first
+	[[ -e first/lib/modules/$NEWER && $(<first/running) == "$NEW" ]]
+}
+
 @test "a folder with the module needs no reboot, and a host that fails loses it again" {
 	use_fleet deb
 	rm packages/{linux-*,zenpmu-perf*,manifest.json,config}
@@ -122,4 +131,11 @@ stops_at_the_failed_host() {
 	grep -x 'modprobe zenpmu' first/calls
 	grep -x 'rmmod zenpmu' second/calls
 	run -1 grep reboot first/calls
+
+	# A host keeps the module that an earlier run has verified.
+	put first/faults/verify 1
+	mkdir first/usr/src/zenpmu-0.3.0
+	run -2 play zenpmu_hosts=first
+	says 'The module failed'
+	[[ -e first/opt/zenpmu-dkms ]]
 }

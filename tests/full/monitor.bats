@@ -31,7 +31,7 @@ metrics_equal_mainline() {
 	result stock monitor
 	shows_about ccx 0 l3_latency_ns 90
 	shows_about ccx 0 busy_mhz 1500
-	if [[ $TEST_VERSION == 6.12.* ]]; then
+	if stock_has_umcs; then
 		shows_about umc 0 memclk_mhz 2400
 	else
 		shows machine '' read_mb_per_s kernel

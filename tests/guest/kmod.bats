@@ -159,14 +159,10 @@ needs_a_stock_kernel_without_umcs() {
 	zenpmu kmod-rpm
 	cd "$BATS_TEST_TMPDIR"
 	rpm2cpio "$BUILD"/kmod/zenpmu-dkms-*.rpm | cpio --quiet -id
-	export kernel_source_dir dkms_tree=$PWD
-	kernel_source_dir=$(echo "$root"/usr/src/kernels/*)
-	eval "$(cat usr/src/zenpmu-*/dkms.conf)"
-	mkdir -p "zenpmu/$PACKAGE_VERSION"
-	mv usr/src/zenpmu-* "zenpmu/$PACKAGE_VERSION/build"
-	cd "zenpmu/$PACKAGE_VERSION/build"
+	cd usr/src/zenpmu-*
+	command=$(kernel_source_dir=$(echo "$root"/usr/src/kernels/*) bash -c '. ./dkms.conf && echo "${MAKE[0]}"')
 	echo '#error a later kernel' >>ref-cycles.c
-	sh -c "${MAKE[0]}"
+	sh -c "$command"
 	run -0 strings zenpmu.ko
 	says 'adding nothing: it did not build'
 	never_says perf_pmu_register

@@ -49,5 +49,5 @@ serve() {
 	server=$! STARTED+=($!)
 	eventually grep -q serving log
 	address=$(grep -oP 'http://\K127\.0\.0\.1:\d+' log)
-	eventually get -o page "$address/metrics"
+	eventually get -o page "$address/metrics" 2>/dev/null || { cat log && false; }
 }

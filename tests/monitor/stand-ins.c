@@ -177,7 +177,7 @@ long syscall(long number, ...)
 		args[i] = va_arg(list, long);
 	va_end(list);
 	if (number != SYS_perf_event_open)
-		return fail(EINVAL);
+		return REAL(syscall)(number, args[0], args[1], args[2], args[3]);
 	return open_event((void *)args[0], args[1], args[2], args[3]);
 }
 

@@ -55,6 +55,9 @@ sample() {
 	((status == 1))
 	grep 'the HTTP server has died' log
 	serve "$MONITOR" -I 100
+	kill -CHLD "$server"
+	sleep 0.3
+	get -o page "$address/metrics"
 	kill -KILL "$server"
 	is_gone() { ! get "$address/metrics"; }
 	eventually is_gone

@@ -9,7 +9,10 @@
   ansible.builtin.set_fact:
     release: "{{ its_release }}"
     is_running: "{{ before.stdout_lines[0] == its_release }}"
-    is_promoted: "{{ ['release=' ~ its_release, 'step=promoted'] is subset(before.stdout_lines) }}"
+    # A kernel that runs and is not the installer's came by another way. A rollback would remove a different one.
+    is_done: >-
+      {{ 'step=promoted' in before.stdout_lines if 'release=' ~ its_release in before.stdout_lines
+         else before.stdout_lines[0] == its_release }}
   vars:
     its_release: "{{ (lookup('ansible.builtin.file', folder ~ '/manifest.json') | from_json).release }}"
 
@@ -19,10 +22,10 @@
     argv: "{{ ['zenpmu-install', copies] + devel + zenpmu_install_options | default([]) }}"
   vars:
     devel: "{{ ['--devel'] if zenpmu_devel | default(false) | bool else [] }}"
-  when: not is_running and not is_promoted
+  when: not is_running and not is_done
 
 - name: Try the kernel
-  when: not is_promoted
+  when: not is_done
   block:
     - name: Reboot into it
       ansible.builtin.import_tasks: reboot.yml

@@ -46,6 +46,13 @@
     directory_mode: "0755"
   loop: "{{ wanted }}"
 
+- name: Refresh apt's lists, for the packages that ours depend on
+  ansible.builtin.command: apt-get update
+  when: debian.stat.exists
+  changed_when: false
+  # One source that is down need not matter. The next task says if it does.
+  failed_when: false
+
 - name: Install zenpmu-tools
   ansible.builtin.command:
     argv: "{{ manager + ['install', copies ~ '/' ~ tools_package[0]] }}"

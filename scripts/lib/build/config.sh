@@ -31,6 +31,7 @@ merge_fragments() {
 	[[ $1 == guest ]] || fragments+=("$ROOT/scripts/configs/$1.config")
 	# Early 6.6 releases know the switch for all mitigations by its older name.
 	grep -qs 'config CPU_MITIGATIONS' "$2/arch/x86/Kconfig" || rename='s/CPU_MITIGATIONS/SPECULATION_MITIGATIONS/;'
+	compgen -G "$2/drivers/platform/x86/amd*/hsmp*" >/dev/null || rename+='/AMD_HSMP/d;'
 	# Later trees have two HSMP drivers, and count resctrl among the file systems.
 	! grep -qs 'config AMD_HSMP_PLAT' "$2/drivers/platform/x86/amd/hsmp/Kconfig" || rename+='s/AMD_HSMP=/AMD_HSMP_PLAT=/;'
 	[[ ! -d $2/fs/resctrl ]] || rename+='s/^CONFIG_X86_CPU_RESCTRL=y/CONFIG_MISC_FILESYSTEMS=y\n&/'

@@ -13,16 +13,19 @@ kmod_release=''
 
 # DKMS keeps one build of each version, so every change of the sources needs another.
 kmod_version() {
-	echo "$SERIES_VERSION.$(stamp_of module "$(sum_of_files VERSION tools/kmod "$ZEN" scripts/{kmod-packages,package/{dkms-steps,{dkms,kmod}.spec}})")"
+	local stamp
+	stamp=$(stamp_of module "$(sum_of_files VERSION tools/kmod "$ZEN" scripts/{kmod-packages,package/{dkms-steps,{dkms,kmod}.spec}})")
+	echo "$SERIES_VERSION.$stamp"
 }
 
-# copy_kmod_sources DIR
+# copy_kmod_sources DIR VERSION
 copy_kmod_sources() {
 	install -Dm644 -t "$1" "$ROOT"/{VERSION,tools/kmod/*}
 	install -Dm644 -t "$1/zen" "$ROOT/$ZEN"/{Makefile.probes,compat.h,generation.h,models.h}
 	install -Dm644 -t "$1/zen/uncore" "$ROOT/$ZEN"/uncore/*
 	rm "$1"/zen/uncore/module.[ch]
-	sed -i "s/@VERSION@/$(kmod_version)/" "$1/dkms.conf"
+	sed -i "s/@VERSION@/$2/" "$1/dkms.conf"
+	chmod +x "$1/dkms-build"
 }
 
 check_headers() {
@@ -42,7 +45,7 @@ check_headers() {
 # build_kmod FILE
 build_kmod() {
 	local sources=$SCRATCH/kmod
-	copy_kmod_sources "$sources"
+	copy_kmod_sources "$sources" "$SERIES_VERSION"
 	logged "building zenpmu.ko for Linux $kmod_release" "$CACHE/logs/kmod.log" make -C "$KDIR" -j"$JOBS" M="$sources" modules
 	strip --strip-debug "$sources/zenpmu.ko"
 	[[ -z ${SIGN_KEY:-} ]] || "$KDIR/scripts/sign-file" sha256 "$SIGN_KEY" "$SIGN_CERT" "$sources/zenpmu.ko" ||

@@ -25,7 +25,7 @@ DRIVER_SWAP=drivers/thirdparty/copy-drivers.sh
 plan_packages() {
 	local release
 	plan_build build "$1"
-	check_signing_key "$1"
+	check_signing_key "$1" "$FOLDER"
 	stop_on_problems "cannot build; nothing was compiled"
 	[[ ! -e $FOLDER/manifest.json ]] || listed_sums "$FOLDER" >/dev/null
 	[[ ${SERIES:-on} == off ]] || warn_if_never_booted
@@ -114,6 +114,7 @@ publish() {
 		cp --reflink=auto "$dir"/* "$FOLDER"
 		for file in "$dir"/*; do echo "$FOLDER/${file##*/}"; done
 	done
+	remove_signed_copy
 	rm -f "$FOLDER/manifest.json.asc"
 	[[ -z ${GPG_KEY:-} ]] || sign_with_key --detach-sign "$FOLDER/manifest.json"
 	# The other kind's packages may have gone too.

@@ -23,7 +23,7 @@
 # plan_build NEEDS_GROUP...: notes every problem that can be seen without Kconfig. It gives CONFIG its
 # default, and exports LOCALVERSION, our part of the release.
 plan_build() {
-	local compiler perf_inputs kind sum
+	local compiler perf_inputs kind sum product=kernel
 	check_cache_path
 	plan_stage
 	check_needs "$@"
@@ -41,7 +41,9 @@ plan_build() {
 	[[ ${SERIES:-on} == on ]] || LOCALVERSION=-stock
 	# perf counts too: the release also names its package.
 	sum=$(cat - "$WANTED_CONFIG" <<<"$perf_inputs $(source_sum kernel) $(sum_of_files scripts/package/{kernel,perf}-steps)" | short_sum)
-	LOCALVERSION+=.$(stamp_of "kernel $tree $CONFIG $LOCALVERSION $kind ${FEATURES:-}" "$sum")
+	# Tests take turns among the emulator's kernels, and must not make each other's builds stale.
+	! is_built_in_config "$CONFIG" || product="$tree $CONFIG $LOCALVERSION $kind $CC ${FEATURES:-}"
+	LOCALVERSION+=.$(stamp_of "$product" "$sum")
 	kernel_root=$CACHE/kernels/$kernel_version$LOCALVERSION-$(sum_of_files scripts/{package/kernel-steps,lib/build/kbuild.sh})
 	perf_root=$CACHE/perf/$kernel_version-$(short_sum <<<"$perf_inputs")-$(sum_of_files scripts/package/perf-steps)
 }

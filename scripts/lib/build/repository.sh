@@ -7,9 +7,11 @@
 
 PUBLIC_KEY=zenpmu-key.asc
 
-# check_signing_key rpm|deb: before the build, which may take an hour.
+# check_signing_key rpm|deb FOLDER: before the build, which may take an hour.
 check_signing_key() {
 	local before
+	[[ ${GPG_KEY:-} || ! -e $2/$PUBLIC_KEY ]] ||
+		problem "$2 is a signed repository, which this build would end. Give GPG_KEY=, or remove $PUBLIC_KEY there"
 	[[ ${GPG_KEY:-} ]] || return 0
 	before=$(problem_count)
 	check_needs sign "sign_$1"

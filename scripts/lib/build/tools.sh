@@ -13,12 +13,16 @@ distribution_flags() {
 	if [[ $(package_manager) == apt ]]; then
 		# The map of paths would make the flags differ from one checkout to the next.
 		DEB_BUILD_MAINT_OPTIONS='hardening=+all reproducible=-fixfilepath,-fixdebugpath' dpkg-buildflags --export=sh
+	elif [[ $($CC --version) == *clang* ]]; then
+		rpm --define 'toolchain clang' --eval %set_build_flags
 	else
 		rpm --eval %set_build_flags
 	fi
 }
 
 collect_tools() (
+	# rpm's flags give way to those of the environment.
+	unset CFLAGS CPPFLAGS LDFLAGS
 	eval "$(distribution_flags)"
 	logged "compiling the tools" "$CACHE/logs/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
 		CC="$(with_ccache)" "$TOOLS_STEPS" install "$1"

@@ -165,3 +165,20 @@ mainline_metrics() {
 	/tmp/mainline/perf stat -x, -o /tmp/counts "$@" >/dev/null
 	awk -F, 'NF > 2 && $(NF - 1) != "" { sub(/.* /, "", $NF); print "mainline", $NF, $(NF - 1) }' /tmp/counts
 }
+
+# describe_process NAME PID: its capabilities, and how many perf events it has.
+describe_process() {
+	echo "$1 $(sed -n 's/^CapPrm:\s*//p' "/proc/$2/status") $(for fd in "/proc/$2/fd"/*; do readlink "$fd"; done | grep -c perf_event)"
+}
+
+# served_at PARANOID CAPABILITIES
+scenario_served_at() {
+	ip link set lo up
+	echo "$1" >/proc/sys/kernel/perf_event_paranoid
+	setpriv --reuid=nobody --regid=65534 --clear-groups --inh-caps="$2" --ambient-caps="$2" zenpmu serve -I 500 --show all --top-cgroups 5 &
+	sleep 2
+	wget -qO- 127.0.0.1:9967/metrics | grep -E '^zenpmu_counted_samples|reason="denied"'
+	describe_process counter $!
+	describe_process server "$(grep -lE "^PPid:\s+$!$" /proc/[0-9]*/status | cut -d/ -f3)"
+	kill $! && wait $!
+}

@@ -23,9 +23,10 @@ static bool has_a_counter(const struct monitor *monitor)
 }
 
 /* These last. A driver may yet be loaded, and a CPU come online, while the monitor runs. */
-static bool bars_counting(enum reason why)
+static bool bars_counting(const struct processor *processor, enum reason why)
 {
-	return why == NO_PMU || why == NOT_ZEN || why == TOO_NEW || why == NO_PERMISSION;
+	return (why == NO_RAPL && processor->is_virtual) || why == NO_PMU || why == NOT_ZEN ||
+	       why == TOO_NEW || why == NO_PERMISSION;
 }
 
 /* PRESENT if the clocks, the firmware or sysfs give a figure. */
@@ -42,7 +43,7 @@ static enum reason why_empty(const struct report *report)
 
 				if (!why)
 					return PRESENT;
-				if (!cause && bars_counting(why))
+				if (!cause && bars_counting(report->processor, why))
 					cause = why;
 			}
 		}

@@ -70,14 +70,15 @@ static void parse_options(struct service *service, int argc, char **argv)
 	complete_monitor_options(&service->options, service->interval_ns);
 }
 
-/* Returns false if a signal comes first. */
+/* Returns false if a signal, or the server's death, comes first. */
 static bool wait_until(struct monitor *monitor, int64_t deadline_ns, int signal_fd)
 {
 	struct signalfd_siginfo info;
 
 	do {
 		monitor_wait(monitor, deadline_ns, signal_fd);
-		if (read(signal_fd, &info, sizeof(info)) > 0)
+		if (read(signal_fd, &info, sizeof(info)) > 0 &&
+		    (info.ssi_signo != SIGCHLD || !http_is_running()))
 			return false;
 	} while (now_ns() < deadline_ns);
 	return true;

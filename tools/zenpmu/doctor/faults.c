@@ -41,11 +41,12 @@ void find_faults(struct examination *examination)
 		return;
 	sscanf(examination->release, "%d.%d.%d", &major, &minor, &patch);
 	for (size_t i = 0; i < COUNT_OF(faults); i++) {
-		bool has_it = (major > 6 || (major == 6 && minor > 6)) && faults[i].is_in_later;
+		/* Of other versions, only what those before and after have in common is known. */
+		bool has_it = faults[i].is_in_later;
 
 		if (major == 6 && minor == 6)
 			has_it = patch >= faults[i].first && patch <= faults[i].last;
-		else if (major == 6 && minor == 1)
+		else if (major == 6 && minor >= 1 && minor < 6)
 			has_it = faults[i].is_in_6_1;
 		if (has_it)
 			*append(examination->faults, examination->fault_count) = faults[i].name;

@@ -20,11 +20,9 @@
 
 #define ADVICE(step, text) ((struct advice){ step, text })
 #define IT_WORKS ADVICE(WORKS, NULL)
-#define AS_ROOT ADVICE(REMEDY_PERMISSION, "run it as root")
-#define OUR_MODULE ADVICE(REMEDY_OUR_MODULE, "install our module: make kmod-install")
-#define THE_SERIES ADVICE(REMEDY_SERIES, "boot a kernel with the series: see the README")
 #define NOT_THIS_PART ADVICE(REMEDY_PROCESSOR, "this processor lacks it")
 
+static const struct examination *host;
 static const struct processor *processor;
 
 static bool has_pmu_file(const char *path)
@@ -34,6 +32,28 @@ static bool has_pmu_file(const char *path)
 
 	free(text);
 	return exists;
+}
+
+static struct advice permission(const char *for_a_user)
+{
+	return ADVICE(REMEDY_PERMISSION,
+		      geteuid() ? for_a_user : "allow CAP_PERFMON and perf_event_open() here");
+}
+
+static struct advice our_module(void)
+{
+	if (host->has_series || host->has_module)
+		return ADVICE(REMEDY_UNKNOWN, "our driver is off or has failed: see dmesg");
+	if (!access("/usr/lib/modules-load.d/zenpmu.conf", F_OK))
+		return ADVICE(REMEDY_LOAD_MODULE, "load our module: modprobe zenpmu");
+	return ADVICE(REMEDY_OUR_MODULE, "install our module: make kmod-install");
+}
+
+static struct advice the_series(void)
+{
+	return ADVICE(REMEDY_SERIES, host->has_series
+					     ? "this kernel's series lacks it: see make status"
+					     : "boot a kernel with the series: see the README");
 }
 
 static struct advice hidden(void)
@@ -58,7 +78,7 @@ static struct advice advice_for(enum reason why)
 	case NO_PERMISSION:
 	case HSMP_NO_PERMISSION:
 	case NEEDS_ROOT:
-		return AS_ROOT;
+		return permission("run it as root");
 	case NO_MODULE:
 		return ADVICE(REMEDY_LOAD_MODULE, "load its driver: modprobe amd-uncore");
 	case NO_RAPL:
@@ -118,7 +138,7 @@ static struct advice try_own_programs(void)
 		has_pmu_file("cpu/type") ? count_own_code(PERF_COUNT_HW_CPU_CYCLES) : NO_PMU;
 
 	if (why == NO_PERMISSION)
-		return ADVICE(REMEDY_PERMISSION, "run it as root, or set perf_event_paranoid to 2");
+		return permission("run it as root, or set perf_event_paranoid to 2");
 	return advice_for(why == NO_KERNEL_SUPPORT ? NO_PMU : why);
 }
 
@@ -134,7 +154,7 @@ static struct advice try_ref_cycles(struct advice core)
 	if (why == NO_PERMISSION &&
 	    (has_pmu_file("cpu/events/ref-cycles") || has_pmu_file("zenpmu_ref_cycles/type")))
 		return core;
-	return why == NO_PERMISSION || why == NO_KERNEL_SUPPORT ? OUR_MODULE : advice_for(why);
+	return why == NO_PERMISSION || why == NO_KERNEL_SUPPORT ? our_module() : advice_for(why);
 }
 
 static struct advice try_umcs(const struct report *report)
@@ -147,39 +167,31 @@ static struct advice try_umcs(const struct report *report)
 	if (why != NO_KERNEL_SUPPORT)
 		return advice_for(why);
 	__get_cpuid(CPUID_PERFMON, &eax, &ebx, &active_umcs, &edx);
-	return active_umcs ? OUR_MODULE : hidden();
+	return active_umcs ? our_module() : hidden();
 }
 
-static struct advice try_hsmp(const struct examination *examination)
+static struct advice try_hsmp(const struct report *report)
 {
-	enum reason why = why_missing(&examination->report, SOCKET, "hsmp_fclk_mhz");
-	char *driver;
-	bool is_loaded;
+	enum reason why = why_missing(report, SOCKET, "hsmp_fclk_mhz");
 
 	if (why != HSMP_ABSENT)
 		return advice_for(why);
 	if (processor->is_virtual)
 		return hidden();
-	if (processor->generation < 3 || (processor->generation < 6 && !processor->is_server &&
-					  !strstr(processor->name, "EPYC")))
+	if (processor->generation < 3 || !strstr(processor->name, "EPYC"))
 		return NOT_THIS_PART;
-	driver = sysfs_read("/sys/module/amd_hsmp/initstate");
-	is_loaded = driver;
-	free(driver);
-	if (is_loaded)
-		return ADVICE(REMEDY_FIRMWARE, "turn HSMP on in the firmware's settings");
 	/* Linux 6.6 does not know Turin's mailbox. */
-	if (processor->generation == 5 && !examination->has_series &&
-	    !strncmp(examination->release, "6.6.", strlen("6.6.")))
-		return THE_SERIES;
-	return ADVICE(REMEDY_LOAD_MODULE, "load its driver: modprobe amd_hsmp");
+	if (processor->generation == 5 && !host->has_series && strverscmp(host->release, "6.7") < 0)
+		return the_series();
+	/* The driver does not stay loaded where the firmware has HSMP off. */
+	return ADVICE(REMEDY_LOAD_MODULE, "modprobe amd_hsmp, or turn HSMP on in the firmware");
 }
 
 static struct advice try_ibs(void)
 {
 	if (!has_pmu_file("ibs_op/type"))
 		return hidden();
-	return can_sample_with("ibs_op", false) ? IT_WORKS : AS_ROOT;
+	return can_sample_with("ibs_op", false) ? IT_WORKS : permission("run it as root");
 }
 
 static struct advice try_ibs_filters(struct advice ibs)
@@ -187,7 +199,7 @@ static struct advice try_ibs_filters(struct advice ibs)
 	if (processor->generation < 4)
 		return NOT_THIS_PART;
 	return !has_pmu_file("ibs_op/type") || has_pmu_file("ibs_op/format/swfilt") ? ibs
-										    : THE_SERIES;
+										    : the_series();
 }
 
 static bool perf_lists(const char *event)
@@ -273,6 +285,7 @@ void try_features(struct examination *examination)
 	/* These come first, while the monitor holds no counter. */
 	processor_identify(&examination->monitor.processor);
 	processor = &examination->monitor.processor;
+	host = examination;
 	core = try_own_programs();
 	ref_cycles = try_ref_cycles(core);
 	ibs = try_ibs();
@@ -288,7 +301,7 @@ void try_features(struct examination *examination)
 	note(examination, "memory_controllers", "Memory controllers", try_umcs(report));
 	note(examination, "power", "Power",
 	     advice_for(why_missing(report, MACHINE, "package_watts")));
-	note(examination, "hsmp", "Fabric clock (HSMP)", try_hsmp(examination));
+	note(examination, "hsmp", "Fabric clock (HSMP)", try_hsmp(report));
 	note(examination, "ibs", "IBS", ibs);
 	note(examination, "ibs_filters", "IBS filters", try_ibs_filters(ibs));
 }

@@ -73,9 +73,8 @@ static void print_faults(const struct examination *examination)
 	start_list("Faults");
 	for (int i = 0; i < examination->fault_count; i++)
 		add_to_list(examination->faults[i]);
-	add_to_list(examination->fault_count  ? "by its version; see zenpmu-doctor(1)"
-		    : examination->has_series ? "cured, but for any that 'make status' names"
-					      : "none is known for this version");
+	add_to_list(examination->has_series ? "cured, but for any that 'make status' names"
+					    : "by its version; 'make status' is exact");
 	putchar('\n');
 }
 

@@ -142,6 +142,13 @@ void http_publish(const struct buffer *page)
 	fflush(to_server);
 }
 
+bool http_is_running(void)
+{
+	siginfo_t info = {};
+
+	return !waitid(P_PID, server_pid, &info, WEXITED | WNOHANG | WNOWAIT) && !info.si_pid;
+}
+
 bool http_stop(void)
 {
 	int status;
