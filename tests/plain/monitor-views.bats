@@ -208,8 +208,8 @@ seconds_of() {
 	run -0 "$MONITOR" stat -f csv --top-cgroups 3 sh -c "echo usage_usec 900000 >$CGROUPS/job/cpu.stat"
 	shows cgroup '*' ipc cgroups
 	counts "$SOFTWARE" -1 -1 -13
-	report --top-cgroups 3
-	shows cgroup '*' ipc denied
+	run -1 "$MONITOR" stat -n 1 --top-cgroups 3
+	says 'nothing can be counted .no permission'
 	: >"$FIXTURE/proc/self/mounts"
 	report --top-cgroups 3
 	shows cgroup '*' ipc cgroups

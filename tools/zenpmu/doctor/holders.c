@@ -48,7 +48,7 @@ static int by_falling_events(const void *left, const void *right)
 void find_holders(struct examination *examination)
 {
 	struct dirent **entries = NULL;
-	int count = scandir("/proc", &entries, is_number, NULL);
+	int count = scandir("/proc/", &entries, is_number, NULL);
 
 	examination->sees_all_programs = true;
 	for (int i = 0; i < count; i++) {
