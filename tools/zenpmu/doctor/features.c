@@ -191,7 +191,10 @@ static struct advice try_ibs(void)
 {
 	if (!has_pmu_file("ibs_op/type"))
 		return hidden();
-	return can_sample_with("ibs_op", false) ? IT_WORKS : permission("run it as root");
+	/* Before Linux 6.2, IBS samples only whole CPUs. */
+	return can_sample_with("ibs_op", false) || can_sample_with("ibs_op", true)
+		       ? IT_WORKS
+		       : permission("run it as root");
 }
 
 static struct advice try_ibs_filters(struct advice ibs)
