@@ -17,7 +17,7 @@
 Name:		kernel
 Version:	%{kversion}
 Release:	%{krelease}
-Summary:	The Linux kernel with AMD Zen performance monitoring from zenpmu
+Summary:	Linux with AMD Zen performance monitoring from zenpmu
 License:	GPL-2.0-only
 ExclusiveArch:	x86_64
 Source0:	linux.tar.zst
@@ -35,10 +35,11 @@ Provides:	installonlypkg(kernel)
 Provides:	kernel-uname-r = %{uname_r}
 
 %description
-Linux %{krel}. It installs beside the other kernels.
+Linux %{krel}.
+It installs beside the other kernels.
 
 %package devel
-Summary:	What it takes to build modules for Linux %{krel}
+Summary:	What it takes to build modules for this kernel
 AutoReqProv:	no
 Provides:	installonlypkg(kernel)
 Provides:	kernel-devel-uname-r = %{uname_r}
@@ -48,7 +49,7 @@ Headers, makefiles and build tools for external modules and DKMS.
 
 %if %{with_debuginfo}
 %package debuginfo
-Summary:	Debug information for Linux %{krel}
+Summary:	Debug information for this kernel
 AutoReqProv:	no
 Provides:	installonlypkg(kernel)
 

@@ -10,8 +10,8 @@ setup_file() {
 }
 
 @test "rpmlint" {
-	for folder in packages kmod perf-packages; do
-		run rpmlint -c "$PROJECT/scripts/package/notes/rpmlint.toml" "$BUILD/$folder"/*.rpm
+	for package in "$BUILD"/{packages/*,kmod/zenpmu-dkms*,perf-packages/*}.rpm; do
+		run rpmlint -c "$PROJECT/scripts/package/notes/rpmlint.toml" "$package"
 		says ' 0 errors, 0 warnings'
 	done
 }

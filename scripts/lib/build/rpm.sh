@@ -8,9 +8,10 @@
 
 # build_spec NAME DIR: turns DIR/rpmbuild, which holds NAME.spec, into RPMs in DIR.
 build_spec() {
-	local top=$2/rpmbuild
-	printf '\n%%changelog\n* %s %s\n- See CHANGELOG.md in zenpmu %s.\n' \
-		"$(date -u -d "@$(project_time)" '+%a %b %d %Y')" "$PROJECT_AUTHOR" "$SERIES_VERSION" >>"$top/$1.spec"
+	local top=$2/rpmbuild version
+	version=$(rpmspec -q --srpm --qf '%{VERSION}-%{RELEASE}' "$top/$1.spec")
+	printf '\n%%changelog\n* %s %s - %s\n- See CHANGELOG.md in zenpmu %s.\n' \
+		"$(date -u -d "@$(project_time)" '+%a %b %d %Y')" "$PROJECT_AUTHOR" "$version" "$SERIES_VERSION" >>"$top/$1.spec"
 	# The build requirements are for mock; ours were checked, also where rpm knows no package.
 	logged "packaging $1" "$CACHE/logs/rpmbuild-$1.log" rpmbuild -ba --nodeps --define "_topdir $top" \
 		--define "packager $PROJECT_AUTHOR" --define 'source_date_epoch_from_changelog 0' \
