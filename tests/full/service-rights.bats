@@ -6,7 +6,7 @@ load ../lib/common
 load ../lib/guest
 
 setup_file() {
-	local kernel rights
+	local kernel
 	kernel=$("$PROJECT/tests/lib/fetch-debian-kernel")
 	rights=$(sed -n 's/^AmbientCapabilities=//p' "$PROJECT/tools/zenpmu/service/zenpmu.service" | sed 's/CAP_/+/g; s/ /,/g; s/.*/\L&/')
 	boot debian "served_at:3:$rights served_at:2:$rights served_at:3:+perfmon" IMAGE="$kernel/vmlinuz" CPU=zen4 NODE_MIB=1024
