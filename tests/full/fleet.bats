@@ -28,7 +28,10 @@ use_fleet() {
 	mkdir -p "$server"/{etc/default,var/cache/apt/archives/partial,var/log/apt}
 	put "$server/tools/scripts/installed/zenpmu-verify" '#!/bin/sh' 'exec /tools/scripts/verify'
 	chmod +x "$server"/tools/scripts/installed/*
-	add_stand_in systemctl <<<'case $1 in show) echo LoadState=loaded$'"'\n'"'ActiveState=inactive ;; is-enabled) false ;; esac'
+	add_stand_in systemctl <<-'EOF'
+		[[ $1 != show ]] || printf '%s\n' LoadState=loaded ActiveState=inactive
+		[[ $1 != is-enabled ]]
+	EOF
 	mv "$server/packages" packages
 	fixture_package zenpmu-tools 0.3.0-1 "$PWD/packages"
 	for host in "${HOSTS[@]}"; do cp -a "$server" "$host"; done
@@ -63,10 +66,10 @@ stops_at_the_failed_host() {
 	says "Linux $NEW failed its trial, and was rolled back"
 	[[ $(kernels) == "$NEW $OLD $NEW $OLD" ]]
 	[[ ! -e second/lib/modules/$NEW && ! -e second/var/lib/zenpmu/install ]]
-	boots_into $OLD
+	boots_into "$OLD"
 	diff /dev/null fourth/calls
 	server=$PWD/third
-	boots_into $NEW
+	boots_into "$NEW"
 	grep 'systemctl enable zenpmu' third/calls
 
 	rm second/faults/verify
@@ -101,14 +104,14 @@ stops_at_the_failed_host() {
 	run -2 play zenpmu_hosts=first
 	says 'does not match the manifest'
 	server=$PWD/first
-	boots_into $NEW
+	boots_into "$NEW"
 }
 
 @test "a kernel that came by another way is left alone, and so is the installer's earlier one" {
 	use_fleet deb
 	server=$PWD/first
 	on_server sh -c 'zenpmu-install --reboot /newer && zenpmu-promote'
-	echo $NEW >first/running
+	echo "$NEW" >first/running
 	play zenpmu_hosts=first
 	[[ -e first/lib/modules/$NEWER && $(<first/running) == "$NEW" ]]
 }

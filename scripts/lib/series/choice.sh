@@ -57,6 +57,7 @@ ask_probes() {
 	elif [[ ${is_left_out[${feature_of[$1]}]:-} ]]; then
 		return 1
 	elif [[ ${fits_probe[$1]} != - ]] && ! probe "${fits_probe[$1]}" "$1"; then
+		# shellcheck disable=SC2034 # shared
 		state[$1]='not for this tree' why_not[$1]=$why_it_does_not_fit
 	else
 		is_of_use[$1]=1

@@ -3,6 +3,7 @@
 # Asks what the code of $tree has without our patches. Version numbers and commit subjects prove
 # nothing in a vendor tree.
 
+. "$ROOT/scripts/lib/series/files.sh"
 . "$ROOT/scripts/lib/series/series.sh"
 . "$ROOT/scripts/lib/series/state.sh"
 . "$ROOT/scripts/lib/series/tree.sh"

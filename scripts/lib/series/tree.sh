@@ -50,6 +50,7 @@ find_tree() {
 			"Give KERNEL= the top directory of the full source, not of headers or a build."
 	# In a git tree they are a matter of the checkout, and no part of the commits.
 	is_git_tree || require_plain_line_ends
+	# shellcheck disable=SC2034 # shared
 	kernel_version=$(awk '$2 == "=" && $1 ~ /^(VERSION|PATCHLEVEL|SUBLEVEL)$/ { v[$1] = $3 + 0 }
 		END { print v["VERSION"] "." v["PATCHLEVEL"] "." v["SUBLEVEL"] }' "$tree/Makefile")
 }

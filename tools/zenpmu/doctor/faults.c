@@ -37,9 +37,9 @@ void find_faults(struct examination *examination)
 {
 	int major = 0, minor = 0, patch = 0;
 
-	if (examination->has_series)
+	if (examination->has_series ||
+	    sscanf(examination->release, "%d.%d.%d", &major, &minor, &patch) < 2)
 		return;
-	sscanf(examination->release, "%d.%d.%d", &major, &minor, &patch);
 	for (size_t i = 0; i < COUNT_OF(faults); i++) {
 		/* Of other versions, only what those before and after have in common is known. */
 		bool has_it = faults[i].is_in_later;
