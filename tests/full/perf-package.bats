@@ -12,14 +12,15 @@ setup_file() {
 	zenpmu perf-deb PERF_BUILD=lean
 	dpkg-deb --fsys-tarfile "$BUILD"/perf-packages/*.deb >"$BATS_FILE_TMPDIR/perf.tar"
 	FILES+=:$BATS_FILE_TMPDIR/perf.tar
-	boot_stock zen5 'steady_rate packaged_perf a9_a10 decoded_ops ibs_self_tests load_module ref_cycles bandwidth verify_all' CPU=zen5
-	boot_stock zen6 'packaged_perf a9_a10 stall_counts' CPU=zen6
+	boot_stock zen5 'steady_rate packaged_perf backend_bound decoded_ops ibs_self_tests load_module ref_cycles bandwidth verify_all' CPU=zen5
+	boot_stock zen6 'packaged_perf backend_bound stall_counts' CPU=zen6
 }
 
 @test "the named events and metrics of Zen 5 and 6 count without the module" {
-	result zen5 a9_a10
-	says '^A10 +PASS .*backend_bound 62%'
-	verdicts zen6 a9_a10 'A9:PASS A10:PASS'
+	for zen in zen5 zen6; do
+		result $zen backend_bound
+		[[ $(value percent) == 62 ]]
+	done
 	result zen6 stall_counts
 	near "$(value fp_nsq_read_stalls.k_prf:u)" 2300000
 }

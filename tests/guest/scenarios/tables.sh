@@ -15,3 +15,8 @@ scenario_bandwidth() {
 
 scenario_pfm_events() { /host/pfm-events; }
 scenario_listed_ref_cycles() { perf list 2>/dev/null | grep ref-cycles; }
+
+scenario_backend_bound() {
+	perf stat -x, -o /tmp/counts -M backend_bound -- ibs-workload spin 50000000
+	awk -F, '$NF ~ /backend_bound/ { printf "percent %.0f\n", $(NF - 1) }' /tmp/counts
+}
