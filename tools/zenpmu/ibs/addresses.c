@@ -57,12 +57,13 @@ void addresses_add(struct addresses *addresses, const struct recording *recordin
 		homes[i] = home_of(addresses, places[i], tasks[i]);
 		__builtin_prefetch(&addresses->slots[homes[i]]);
 	}
+	for (size_t i = 0; i < count && addresses->count; i++)
+		__builtin_prefetch(&addresses->all[(addresses->slots[homes[i]] ?: 1) - 1], 1);
 	for (size_t i = 0; i < count; i++) {
 		uint32_t *slot = slot_of(addresses, places[i], tasks[i], homes[i]);
 		const uint64_t time = sample_time(samples[i]);
 		struct sampled_address *known;
 
-		prefetch_next_batch(samples[i]);
 		if (!*slot) {
 			*append(addresses->all, addresses->count) =
 				(struct sampled_address){ places[i], tasks[i], .first_time = time };

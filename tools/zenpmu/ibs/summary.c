@@ -178,7 +178,6 @@ static void count_patterns(struct summary *summary, const struct sample *const *
 		const struct amount amount = { 1, samples[s]->weight };
 		uint64_t facts = samples[s]->facts;
 
-		prefetch_next_batch(samples[s]);
 		if (is_pattern(&place[0], keys[s], facts)) {
 			amount_add(&place[0].amount, amount);
 		} else if (is_pattern(&place[1], keys[s], facts)) {

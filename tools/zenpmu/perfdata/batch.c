@@ -118,11 +118,8 @@ static void read_registers(struct recording *recording, const struct sample_run 
 		ibs->nr_registers = unit->nr_registers;
 		ibs->facts = machine_facts;
 	}
-	/* Memory is busy with the next batch meanwhile. */
-	for (size_t i = 0; i < run.count; i++) {
-		__builtin_prefetch(record_at(&run, i) + PREFETCH_DISTANCE);
+	for (size_t i = 0; i < run.count; i++)
 		samples[i].ibs.facts = machine_facts | unit->facts(&samples[i].ibs);
-	}
 }
 
 /* A missing field has offset 0, which a valid sample can spare, and its fact is clear. */

@@ -23,8 +23,6 @@ enum context {
 
 /* Samples are handled in batches, so that their cache misses overlap. */
 #define BATCH_SIZE 64
-/* About a batch ahead. The hardware's own prefetching stops at the end of each page. */
-#define PREFETCH_DISTANCE 8192
 
 struct sample {
 	enum unit unit;
@@ -34,12 +32,6 @@ struct sample {
 	const unsigned char *record; /* goes with the batch */
 	struct ibs_sample ibs;
 };
-
-/* The reader fetches every other line of the next batch. A view's slowest loop can hide the rest. */
-static inline void prefetch_next_batch(const struct sample *sample)
-{
-	__builtin_prefetch(sample->record + PREFETCH_DISTANCE + 64);
-}
 
 static inline const struct ibs_unit *unit_table(enum unit unit)
 {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
-#include <signal.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -14,7 +12,6 @@
 /* Above the largest record, 64 KiB, and small enough to be parsed out of the L2 cache. */
 #define BUFFER_SIZE (128 * 1024)
 
-#define WINDOW_SIZE (4 << 20)
 /* No type has a second byte, and text always has. */
 #define LAST_TYPE 255
 #define ID_INDEX_WORDS 4
@@ -200,7 +197,6 @@ static size_t parse(struct stream *stream, struct record_buffer *buffer, const u
 		}
 		if ((size_t)(end - at) < sizeof(header))
 			break;
-		__builtin_prefetch(at + PREFETCH_DISTANCE);
 		memcpy(&header, at, sizeof(header));
 		if (header.type > LAST_TYPE && text_line(at, end - at)) {
 			recording->text_lines++;
@@ -234,40 +230,12 @@ static void drain(struct stream *stream, struct record_buffer *buffer)
 	memmove(buffer->bytes, buffer->bytes + taken, buffer->used);
 }
 
-static void on_lost_page(int number)
-{
-	(void)number;
-	errx(EXIT_FAILURE, "the recording was truncated while being read");
-}
-
-/* Copying a large file takes as long as parsing it. Returns the bytes that are left to read. */
-static uint64_t map_most(struct stream *stream, int fd, uint64_t left)
-{
-	off_t offset = lseek(fd, 0, SEEK_CUR);
-
-	signal(SIGBUS, on_lost_page);
-	while (left != STREAM_TO_END && left >= WINDOW_SIZE) {
-		size_t before = offset % getpagesize(), taken;
-		unsigned char *window = mmap(NULL, WINDOW_SIZE, PROT_READ,
-					     MAP_SHARED | MAP_POPULATE, fd, offset - before);
-
-		if (window == MAP_FAILED)
-			break;
-		taken = parse(stream, &stream->plain, window + before, WINDOW_SIZE - before);
-		munmap(window, WINDOW_SIZE);
-		offset = lseek(fd, taken, SEEK_CUR);
-		left -= taken;
-		progress_add(stream->consumer->activity, taken);
-	}
-	return left;
-}
-
 void stream_read(struct recording *recording, const struct consumer *consumer, int fd,
 		 uint64_t size)
 {
 	struct stream stream = { .recording = recording, .consumer = consumer };
 	struct record_buffer *plain = &stream.plain;
-	uint64_t left = map_most(&stream, fd, size);
+	uint64_t left = size;
 
 	plain->bytes = check_allocation(malloc(BUFFER_SIZE));
 	while (left) {
