@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdbool.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "array.h"
 #include "tuples.h"
 
 #define FIRST_SLOTS 64
+#define MOST_PREFETCHED 64
 
 static int compare_keys(const uint64_t *a, const uint64_t *b, size_t words)
 {
@@ -16,55 +18,87 @@ static int compare_keys(const uint64_t *a, const uint64_t *b, size_t words)
 	return 0;
 }
 
-static uint32_t *slot_for(const struct tuples *table, const uint64_t *key)
+static uint32_t hash_of(const struct tuples *table, const uint64_t *key)
 {
 	uint64_t hash = 0;
 
 	for (size_t i = 0; i < table->key_words; i++)
 		hash = (hash ^ hash >> 32 ^ key[i] ^ key[i] >> 29) * MIXER;
-	for (hash >>= 32;; hash++) {
-		uint32_t *slot = &table->slots[hash & (table->nr_slots - 1)];
+	return hash >> 32;
+}
 
-		if (!*slot || !compare_keys(tuples_row(table, *slot - 1), key, table->key_words))
+/* The slots keep the hashes, because a look at the wrong row would miss the cache. */
+static struct tuple_slot *slot_for(const struct tuples *table, const uint64_t *key, uint32_t hash)
+{
+	for (size_t at = hash;; at++) {
+		struct tuple_slot *slot = &table->slots[at & (table->nr_slots - 1)];
+
+		if (!slot->row ||
+		    (key && slot->hash == hash &&
+		     !compare_keys(tuples_row(table, slot->row - 1), key, table->key_words)))
 			return slot;
 	}
 }
 
 static void grow(struct tuples *table)
 {
+	struct tuple_slot *old = table->slots;
+	size_t nr_old = table->nr_slots;
+
 	if (table->count == MAX_TUPLES)
 		errx(EXIT_FAILURE,
 		     "there are more than %d different values: ask for fewer, with --where or --align",
 		     MAX_TUPLES);
-	free(table->slots);
 	table->nr_slots = 2 * table->nr_slots ?: FIRST_SLOTS;
 	table->slots = new_array(table->nr_slots, sizeof(*table->slots));
 	table->rows = check_allocation(reallocarray(table->rows, table->nr_slots / 2,
 						    table->row_words * sizeof(uint64_t)));
-	for (size_t i = 0; i < table->count; i++)
-		*slot_for(table, tuples_row(table, i)) = i + 1;
+	for (size_t i = 0; i < nr_old; i++) {
+		if (old[i].row)
+			*slot_for(table, NULL, old[i].hash) = old[i];
+	}
+	free(old);
 }
 
 size_t tuples_add(struct tuples *table, const uint64_t *key)
 {
-	uint32_t *slot;
+	const uint32_t hash = hash_of(table, key);
+	struct tuple_slot *slot;
 
 	if (table->count == table->nr_slots / 2)
 		grow(table);
-	slot = slot_for(table, key);
-	if (!*slot) {
+	slot = slot_for(table, key, hash);
+	if (!slot->row) {
 		uint64_t *row = tuples_row(table, table->count++);
 
 		memset(row, 0, table->row_words * sizeof(*row));
 		memcpy(row, key, table->key_words * sizeof(*row));
-		*slot = table->count;
+		*slot = (struct tuple_slot){ hash, table->count };
 	}
-	return *slot - 1;
+	return slot->row - 1;
 }
 
 size_t tuples_find(const struct tuples *table, const uint64_t *key)
 {
-	return table->count ? (size_t)*slot_for(table, key) - 1 : SIZE_MAX;
+	return table->count ? (size_t)slot_for(table, key, hash_of(table, key))->row - 1 : SIZE_MAX;
+}
+
+void tuples_prefetch(const struct tuples *table, const uint64_t *keys, size_t count)
+{
+	const struct tuple_slot *homes[MOST_PREFETCHED];
+
+	count = table->count ? MIN(count, MOST_PREFETCHED) : 0;
+	for (size_t i = 0; i < count; i++) {
+		homes[i] = &table->slots[hash_of(table, keys + i * table->key_words) &
+					 (table->nr_slots - 1)];
+		__builtin_prefetch(homes[i]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		const uint64_t *row = tuples_row(table, (homes[i]->row ?: 1) - 1);
+
+		__builtin_prefetch(row);
+		__builtin_prefetch(row + table->row_words - 1);
+	}
 }
 
 static int compare_rows(const void *left, const void *right, void *table)

@@ -8,11 +8,16 @@
 
 #define MAX_TUPLES (1 << 24)
 
+struct tuple_slot {
+	uint32_t hash;
+	uint32_t row; /* its index plus one */
+};
+
 struct tuples {
 	size_t key_words, row_words;
 	size_t count;
 	uint64_t *rows; /* in the order of their arrival; they move when one is added */
-	uint32_t *slots; /* a row's index plus one */
+	struct tuple_slot *slots;
 	size_t nr_slots;
 };
 
@@ -36,6 +41,8 @@ static inline uint64_t *tuples_extra(const struct tuples *table, size_t index)
 size_t tuples_add(struct tuples *table, const uint64_t *key);
 /* SIZE_MAX if there is none. */
 size_t tuples_find(const struct tuples *table, const uint64_t *key);
+/* For @count keys, one after another, that are wanted next. Their cache misses then overlap. */
+void tuples_prefetch(const struct tuples *table, const uint64_t *keys, size_t count);
 
 /* By key. After this, rows can only be read. */
 void tuples_sort(struct tuples *table);

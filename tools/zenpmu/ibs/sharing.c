@@ -117,6 +117,17 @@ static void add_access(struct sharing *sharing, const struct sample *sample, siz
 	access->weighted_cycles += value_or(sharing, LATENCY, sample, 0) * sample->weight;
 }
 
+void sharing_prefetch(const struct sharing *sharing, const struct sample *const *samples,
+		      size_t count)
+{
+	uint64_t lines[BATCH_SIZE][2];
+	size_t found = 0;
+
+	for (size_t i = 0; i < count; i++)
+		found += find_line(sharing, samples[i], lines[found]);
+	tuples_prefetch(&sharing->contended_lines, *lines, found);
+}
+
 size_t sharing_add(struct sharing *sharing, const struct sample *sample)
 {
 	uint64_t key[2];

@@ -45,6 +45,8 @@ bool sharing_is_possible(const struct recording *recording);
 void sharing_init(struct sharing *sharing, struct job *job);
 /* Every sample goes through the first, and then every one through the second. */
 void sharing_preview(struct sharing *sharing, const struct sample *sample);
+void sharing_prefetch(const struct sharing *sharing, const struct sample *const *samples,
+		      size_t count);
 /* Returns what the accesses to its line have as their line, or SIZE_MAX. */
 size_t sharing_add(struct sharing *sharing, const struct sample *sample);
 bool sharing_is_contended(const struct sharing *sharing, const struct sample *sample);

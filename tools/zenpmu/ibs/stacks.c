@@ -66,6 +66,7 @@ void stacks_add(struct stacks *stacks, struct job *job, const struct sample *sam
 		return;
 	comm = history_comm(&job->resolver.history, sample->context[CONTEXT_TID], time, &ALWAYS);
 	frame = callee(&stacks->frames, 0, comm ?: UNKNOWN);
+	stacks->last_root = frame;
 	for (size_t depth = unwind(job->recording, sample, &addresses); depth--;)
 		frame = callee(
 			&stacks->frames, frame,

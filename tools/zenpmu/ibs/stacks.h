@@ -20,6 +20,7 @@ struct stacks {
 	const struct column *latency; /* or NULL */
 	struct tuples frames;
 	uint64_t first_time, last_time;
+	uint64_t last_root; /* as a caller; the next sample probably has it too */
 };
 
 static inline struct frame *frame_at(const struct tuples *frames, size_t index)

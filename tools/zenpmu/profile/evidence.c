@@ -181,7 +181,7 @@ static void add_to_sharing(struct findings *findings, const struct sample *sampl
 	sums[1] += wait * wait;
 }
 
-void findings_add(struct findings *findings, struct job *job, const struct sample *sample)
+static void add_sample(struct findings *findings, struct job *job, const struct sample *sample)
 {
 	const uint64_t time = sample_time(sample);
 	const int run = run_of(findings->runs, time);
@@ -220,6 +220,42 @@ void findings_add(struct findings *findings, struct job *job, const struct sampl
 		findings->totals[kind] += amount;
 		findings->squares[kind] += amount * amount;
 	}
+}
+
+/* Each sample takes a row of several large tables, and would wait for memory at each. */
+static void prefetch(struct findings *findings, struct job *job,
+		     const struct sample *const *samples, size_t count)
+{
+	uint64_t addresses[BATCH_SIZE], places[BATCH_SIZE][2], frames[BATCH_SIZE][2];
+
+	for (size_t i = 0; i < count; i++) {
+		addresses[i] = sample_address(job->recording, samples[i]);
+		__builtin_prefetch(
+			recent_place(&job->resolver, sample_task(samples[i]), addresses[i]));
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct place *place =
+			recent_place(&job->resolver, sample_task(samples[i]), addresses[i])->place;
+
+		__builtin_prefetch(place);
+		places[i][0] = word_of(place);
+		places[i][1] = run_of(findings->runs, sample_time(samples[i]));
+		frames[i][0] = findings->stacks.last_root;
+		frames[i][1] = word_of(place);
+	}
+	tuples_prefetch(&findings->places, *places, count);
+	tuples_prefetch(&findings->stacks.frames, *frames, count);
+	if (findings->knows_sharing)
+		sharing_prefetch(&findings->sharing, samples, count);
+}
+
+void findings_add(struct findings *findings, struct job *job, const struct sample *const *samples,
+		  size_t count)
+{
+	if (count)
+		prefetch(findings, job, samples, count);
+	for (size_t i = 0; i < count; i++)
+		add_sample(findings, job, samples[i]);
 }
 
 /* A thread also finds its own modified lines in the L3 cache, so only those of several threads count. */

@@ -42,7 +42,8 @@ struct findings {
 };
 
 void findings_init(struct findings *findings, struct job *job, const struct runs *runs);
-void findings_add(struct findings *findings, struct job *job, const struct sample *sample);
+void findings_add(struct findings *findings, struct job *job, const struct sample *const *samples,
+		  size_t count);
 void findings_finish(struct findings *findings);
 void findings_free(struct findings *findings);
 

@@ -42,8 +42,7 @@ static void preview(struct job *job, const struct sample *const *samples, size_t
 
 static void add(struct job *job, const struct sample *const *samples, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		findings_add(&((struct description *)job->state)->findings, job, samples[i]);
+	findings_add(&((struct description *)job->state)->findings, job, samples, count);
 }
 
 static json_t *describe_evidence(const struct findings *findings)

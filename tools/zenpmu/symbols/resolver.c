@@ -18,6 +18,8 @@ void resolver_init(struct resolver *resolver, const struct sources *sources)
 		.recent = new_array(1 << RECENT_ORDER, sizeof(struct known_place)),
 		.places = TUPLES(2, 1),
 		.moved_code = TUPLES(1, 1),
+		.unknown = intern(UNKNOWN),
+		.kernel = intern("[kernel]"),
 	};
 	history_init(&resolver->history);
 	/* libdw keeps each file open. */
@@ -256,7 +258,7 @@ const struct place *resolver_find(struct resolver *resolver, uint64_t task, uint
 		place = outside_programs(resolver, space, mapping, task, address);
 	else if (mapping)
 		place = place_in(resolver, mapping, address);
-	return place ?: bare_place(resolver, intern(UNKNOWN), intern(UNKNOWN));
+	return place ?: bare_place(resolver, resolver->unknown, resolver->unknown);
 }
 
 const char *resolver_data(struct resolver *resolver, uint64_t task, uint64_t time, uint64_t address)
@@ -270,11 +272,11 @@ const char *resolver_data(struct resolver *resolver, uint64_t task, uint64_t tim
 	if (is_kernel_address(address)) {
 		symbol = mapping ? kernel_symbol(&resolver->search, mapping, address) : NULL;
 		/* Without CONFIG_KALLSYMS_ALL, the last function seems to reach over all variables. */
-		return symbol && symbol->is_variable ? symbol_name(symbol) : intern("[kernel]");
+		return symbol && symbol->is_variable ? symbol_name(symbol) : resolver->kernel;
 	}
 	image = space_find_image(space, &resolver->search, mapping, address, time);
 	if (!image || !has_file(resolver, image->object))
-		return mapping ? mapping->object->name : intern(UNKNOWN);
+		return mapping ? mapping->object->name : resolver->unknown;
 	symbol = symbols_find(&image->object->binary->data, address - image->start + image->offset);
 	return symbol ? symbol_name(symbol) : image->object->name;
 }

@@ -35,6 +35,8 @@ struct resolver {
 	bool is_quiet, has_warned_of_trust;
 	struct known_place *recent;
 	struct tuples places, moved_code;
+	/* Most samples may need one of these, and interning takes long. */
+	const char *unknown, *kernel;
 };
 
 void resolver_init(struct resolver *resolver, const struct sources *sources);
@@ -50,14 +52,20 @@ const struct place *resolver_find(struct resolver *resolver, uint64_t task, uint
 const char *resolver_data(struct resolver *resolver, uint64_t task, uint64_t time,
 			  uint64_t address);
 
-/* The same, from a cache. */
+static inline struct known_place *recent_place(const struct resolver *resolver, uint64_t task,
+					       uint64_t address)
+{
+	task = task_of_address(task, address);
+	return &resolver->recent[(address + (task << 32)) * MIXER >> (64 - RECENT_ORDER)];
+}
+
+/* As resolver_find(), from a cache. */
 static inline const struct place *resolver_code(struct resolver *resolver, uint64_t task,
 						uint64_t time, uint64_t address)
 {
-	struct known_place *known;
+	struct known_place *known = recent_place(resolver, task, address);
 
 	task = task_of_address(task, address);
-	known = &resolver->recent[(address + (task << 32)) * MIXER >> (64 - RECENT_ORDER)];
 	if (known->address != address || known->task != task || time < known->window.from ||
 	    time > known->window.to || !known->place) {
 		*known = (struct known_place){ address, task, ALWAYS, NULL };
