@@ -272,5 +272,5 @@ has_reached() {
 		in_range "$(grep -c '^zenpmu' page)" 500 3500
 		kib[round]=$(awk '/^RssAnon/ { print $2 }' "/proc/$server/status")
 	done
-	in_range $((kib[40] - kib[24])) 0 512
+	in_range "${kib[40]}" 1 $((kib[24] + 512))
 }

@@ -10,6 +10,12 @@ setup_file() {
 	prepare_fixtures
 }
 
+# The released hook has one more line of context than today's.
+released_tree() {
+	fixture_tree "$1"
+	sed -i 's/^endmenu/\n&/' "$1/arch/x86/events/Kconfig"
+}
+
 # upgrades_and_reverts STATE_BEFORE
 upgrades_and_reverts() {
 	run -0 zenpmu status KERNEL="$tree"
@@ -23,7 +29,7 @@ upgrades_and_reverts() {
 @test "a plain tree's patch record upgrades and reverts" {
 	load ../lib/trees
 	tree=$BATS_TEST_TMPDIR/linux
-	fixture_tree "$tree"
+	released_tree "$tree"
 	before=$(snapshot "$tree")
 	mkdir -p "$tree/.zenpmu/original"
 	(cd "$tree" && cp -r --parents arch .zenpmu/original)
@@ -35,7 +41,7 @@ upgrades_and_reverts() {
 @test "a git tree's commits upgrade and revert" {
 	load ../lib/trees
 	tree=$BATS_TEST_TMPDIR/linux
-	fixture_tree "$tree"
+	released_tree "$tree"
 	put_under_git "$tree"
 	before=$(snapshot "$tree")
 	git -C "$tree" am "$RELEASED"/applied/*
