@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The monitor's figures for containers, against what seeded random loads are known to have done.
 # SEED= picks other loads, and REPORTS= watches them for longer.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

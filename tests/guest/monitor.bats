@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # zenpmu stat and top against the rates in tools/zen-model/events.c, on two sockets, four nodes,
 # eight CCXs of two threads and eight UMCs.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

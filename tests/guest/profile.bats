@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # zenpmu profile on loads that are slow for one known reason each.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

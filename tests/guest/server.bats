@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The guest is like a server, and the model like a Zen. full/machines.bats has every named machine.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

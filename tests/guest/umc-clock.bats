@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The memory clocks of Zen 1 to 3, against tools/zen-model/smn.c. It ends the guest at an unsafe access.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The uncore driver beside other tools, across a suspend, and on real machines' layouts.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The uncore driver and check A11. The model's rates per microsecond are in
 # tools/zen-model/events.c; the Nth domain of its kind is 5N percent faster than the first.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

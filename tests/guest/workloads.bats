@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The noisy neighbour among the twenty workloads of scenarios/workloads.sh.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/guest

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # What the dry run makes of a user's config, with the Kconfig of the kernel under test.
+# bats file_tags=one-release
 
 load ../lib/common
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # A file of ours may get lost, as an untracked one does on the way into a source RPM.
+# bats file_tags=one-release
 
 load ../lib/common
 load ../lib/trees
