@@ -110,7 +110,8 @@ without_parameters() {
 	for way in -F:4000 -c:50000; do
 		result names unequal_containers:$way
 		for name in read_table load_spin "/big${way%:*}" "/small${way%:*}"; do
-			awk -v name="$name" '$2 == name { share[$1] = $3 } END { exit !(share["ours"] > 0 && (share["ours"] - share["perf"]) ^ 2 < 0.0003) }' <<<"$output"
+			# perf sometimes gives one function two rows.
+			awk -v name="$name" '$2 == name { share[$1] += $3 } END { exit !(share["ours"] > 0 && (share["ours"] - share["perf"]) ^ 2 < 0.0003) }' <<<"$output"
 		done
 	done
 	# As a control, the plain counts must give the light container far too much.
