@@ -21,6 +21,14 @@ build_spec() {
 	rm -rf "$top"
 }
 
+# build_binary_rpm NAME DIR MACRO VALUE...: of the files in DIR/rpmbuild/prebuilt, by scripts/package/NAME.spec.
+build_binary_rpm() {
+	printf '%%global %s %s\n' "${@:3}" | cat - "$ROOT/scripts/package/$1.spec" >"$2/rpmbuild/$1.spec"
+	build_spec "$1" "$2"
+	# It would have no sources.
+	rm "$2"/*.src.rpm
+}
+
 # package_tools_rpm ROOT RELEASE DIR
 package_tools_rpm() {
 	local top=$3/rpmbuild

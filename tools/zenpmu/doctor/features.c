@@ -27,11 +27,7 @@ static const struct processor *processor;
 
 static bool has_pmu_file(const char *path)
 {
-	char *text = sysfs_read(SYSFS_PMUS "/%s", path);
-	bool exists = text;
-
-	free(text);
-	return exists;
+	return sysfs_setting(interned(SYSFS_PMUS "/%s", path));
 }
 
 static struct advice permission(const char *for_a_user)

@@ -93,8 +93,8 @@ int record(const struct record_options *options)
 	struct known_cgroups known = { .paths = NO_NOTES };
 	int status;
 
-	if (options->nr_cgroups && cgroup_tree()->is_partial)
-		errx(EXIT_FAILURE, "-G needs the machine's own cgroups, and this is a container");
+	if (options->nr_cgroups)
+		require_whole_cgroup_tree();
 	if (records_cpus(options))
 		keep_cgroups(&known);
 	status = run_perf(options);

@@ -36,8 +36,8 @@ void sampler_choose(struct sampler *sampler, const struct profile_options *optio
 		MAX(MACHINE_RATE_HZ / sysconf(_SC_NPROCESSORS_ONLN), LEAST_RATE_HZ) | 1;
 
 	require_right_to_sample(all_tasks);
-	if (options->scope == OF_WORKLOAD && cgroup_tree()->is_partial)
-		errx(EXIT_FAILURE, "-G needs the machine's own cgroups, and this is a container");
+	if (options->scope == OF_WORKLOAD)
+		require_whole_cgroup_tree();
 	*sampler = (struct sampler){
 		.has_ibs = can_sample_with("ibs_op", all_tasks),
 		.only_user_code = !may_sample_kernel(),

@@ -51,6 +51,12 @@ const struct cgroup_tree *cgroup_tree(void)
 	return &tree;
 }
 
+void require_whole_cgroup_tree(void)
+{
+	if (cgroup_tree()->is_partial)
+		errx(EXIT_FAILURE, "-G needs the machine's own cgroups, and this is a container");
+}
+
 bool cgroup_exists(const char *path)
 {
 	return cgroup_tree()->top && is_there(cgroup_tree()->top, path);

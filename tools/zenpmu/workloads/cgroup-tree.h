@@ -17,6 +17,8 @@ struct cgroup_tree {
 
 /* It is looked for once. */
 const struct cgroup_tree *cgroup_tree(void);
+/* Exits in a container, where perf cannot sample by cgroup. */
+void require_whole_cgroup_tree(void);
 /* The plain form of a path that the user has typed, or NULL if there is no such cgroup. */
 const char *cgroup_at(const char *typed);
 /* As perf's records have it, or 0. */
