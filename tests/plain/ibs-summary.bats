@@ -102,6 +102,19 @@ refuses() {
 	in_range "$count" $((2000 - error)) 2000
 }
 
+@test "for any tail and limit, no count is too high or too low by more than the stated error, which keeps its bound" {
+	for seed in 1 2 3 4 5 6; do
+		awk -v seed=$seed 'BEGIN { srand(seed); for (i = 0; i < 6000; i++) print 64 + 64 * int(rand() ^ seed * 3000), 0 }' >addresses
+		loads <addresses
+		for limit in 2 30 300; do
+			ibs -c IbsDCLinAd --max-values $limit --json | jq -r '.units.ibs_op.counts[] | .max_undercount, (.values[] | "\(.value) \(.count)")' |
+				awk -v limit=$limit 'NR == FNR { truth[sprintf("0x%016x", $1)]++; next } FNR == 1 { error = $1; next } { shown[$1] = $2 }
+					END { for (value in truth) wrong += shown[value] > truth[value] || shown[value] + error < truth[value]
+						exit wrong || !error || error > 2 * 6000 / limit }' addresses -
+		done
+	done
+}
+
 @test "--where takes numbers, words and alternatives, and never matches an invalid field" {
 	matches 'DcMissLat>=300' 2
 	matches 'DcMissLat > 300' 1

@@ -8,6 +8,8 @@
 #define FIRST_ORDER 10
 #define SLOTS_PER_VALUE 4 /* a fuller table costs more in further probes than it saves */
 #define LARGEST_CUT 255
+#define SIEVE_ORDER 3 /* eight bits for each slot */
+#define DROPS_PER_VALUE 2 /* for each of the limit, until the sieve is cleared */
 
 static size_t nr_slots(const struct frequent *table)
 {
@@ -15,10 +17,10 @@ static size_t nr_slots(const struct frequent *table)
 }
 
 /* One multiplication alone would crowd addresses of some strides together. */
-static size_t home_of(const struct frequent *table, uint64_t value)
+static size_t hash_of(uint64_t value, unsigned int bits)
 {
 	value *= MIXER;
-	return (value ^ value >> 32) * MIXER >> (64 - table->order);
+	return (value ^ value >> 32) * MIXER >> (64 - bits);
 }
 
 /* Takes @cut off each count, and gives the entries that are left their slots. */
@@ -35,7 +37,7 @@ static void reindex(struct frequent *table, uint64_t cut)
 	memset(table->slots, 0, nr_slots(table) * sizeof(*table->slots));
 	for (size_t i = 0; i < kept; i++) {
 		struct amount *amount = &table->entries[i].amount;
-		size_t slot = home_of(table, table->entries[i].value);
+		size_t slot = hash_of(table->entries[i].value, table->order);
 
 		amount->weight -= amount->weight / amount->samples * cut;
 		amount->samples -= cut;
@@ -77,10 +79,16 @@ static void resize(struct frequent *table, unsigned int order)
 		check_allocation(reallocarray(table->entries, entries, sizeof(*table->entries)));
 }
 
+static size_t sieve_words(const struct frequent *table)
+{
+	return (nr_slots(table) << SIEVE_ORDER) / 64;
+}
+
 static void make_room(struct frequent *table)
 {
 	if (nr_slots(table) / SLOTS_PER_VALUE >= table->limit) {
 		reindex(table, median_count(table));
+		table->sieve = table->sieve ?: new_array(sieve_words(table), sizeof(*table->sieve));
 	} else {
 		resize(table, table->order + 2);
 		reindex(table, 0);
@@ -109,18 +117,19 @@ static __always_inline uint32_t take_slot(uint32_t *slot, struct value_count *en
 }
 
 /* Each round tries one slot for every value, and leaves those that found another there to the next. */
-void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t *weights,
+static void enter(struct frequent *table, const uint64_t *values, const uint64_t *weights,
 		  size_t count)
 {
 	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
 	uint32_t homes[BATCH_SIZE], found[BATCH_SIZE], waiting[BATCH_SIZE];
-	uint64_t weight = 0, heaviest = table->heaviest;
 	size_t used = table->used, nr_waiting = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		homes[i] = home_of(&shape, values[i]);
-		found[i] = take_slot(&shape.slots[homes[i]], shape.entries, &used, values[i]);
+		homes[i] = hash_of(values[i], shape.order);
+		__builtin_prefetch(&shape.slots[homes[i]], 1);
 	}
+	for (size_t i = 0; i < count; i++)
+		found[i] = take_slot(&shape.slots[homes[i]], shape.entries, &used, values[i]);
 	for (size_t i = 0; i < count; i++) {
 		waiting[nr_waiting] = i;
 		nr_waiting += shape.entries[found[i]].value != values[i];
@@ -136,20 +145,60 @@ void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t
 			left += shape.entries[found[i]].value != values[i];
 		}
 	}
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		amount_add(&shape.entries[found[i]].amount, (struct amount){ 1, weights[i] });
-		weight += weights[i];
-		heaviest = MAX(heaviest, weights[i]);
-	}
-	amount_add(&table->total, (struct amount){ count, weight });
-	table->heaviest = heaviest;
 	table->used = used;
 	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
 		make_room(table);
 }
 
+/*
+ * Most values of a full table come once and are cut again. It is cheaper to drop each value the first
+ * time that it comes, and to forget now and then which have come. That is a cut of 1 too.
+ */
+static size_t sift(struct frequent *table, uint64_t *values, uint64_t *weights, size_t count)
+{
+	const unsigned int order = table->order + SIEVE_ORDER;
+	uint64_t *sieve = table->sieve;
+	uint32_t has_come[BATCH_SIZE];
+	size_t kept = 0;
+
+	if (table->drops_left <= 0) {
+		memset(sieve, 0, sieve_words(table) * sizeof(*sieve));
+		table->drops_left = DROPS_PER_VALUE * table->limit;
+		table->error++;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const size_t bit = hash_of(values[i], order);
+
+		has_come[i] = sieve[bit / 64] >> bit % 64 & 1;
+		sieve[bit / 64] |= UINT64_C(1) << bit % 64;
+	}
+	for (size_t i = 0; i < count; i++) {
+		values[kept] = values[i];
+		weights[kept] = weights[i];
+		kept += has_come[i];
+	}
+	table->drops_left -= count - kept;
+	return kept;
+}
+
+void frequent_add(struct frequent *table, uint64_t *values, uint64_t *weights, size_t count)
+{
+	uint64_t weight = 0, heaviest = table->heaviest;
+
+	for (size_t i = 0; i < count; i++) {
+		weight += weights[i];
+		heaviest = MAX(heaviest, weights[i]);
+	}
+	amount_add(&table->total, (struct amount){ count, weight });
+	table->heaviest = heaviest;
+	enter(table, values, weights, table->sieve ? sift(table, values, weights, count) : count);
+}
+
 struct value_count *frequent_finish(struct frequent *table)
 {
+	free(table->sieve);
 	free(table->slots);
 	return table->entries;
 }

@@ -21,14 +21,16 @@ struct frequent {
 	uint32_t *slots; /* an index plus one, or 0 */
 	unsigned int order; /* of the number of slots */
 	size_t used, limit;
+	uint64_t *
+		sieve; /* once the table has been full: a bit for each value that has come lately */
+	int64_t drops_left; /* until the sieve is cleared */
 	struct amount total;
 	uint64_t error, heaviest;
 };
 
 void frequent_init(struct frequent *table, size_t limit);
-/* Takes at most BATCH_SIZE. */
-void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t *weights,
-		  size_t count);
+/* Takes at most BATCH_SIZE, and overwrites both arrays. */
+void frequent_add(struct frequent *table, uint64_t *values, uint64_t *weights, size_t count);
 /* Ends the counting, and hands over @table->used entries for the caller to free. */
 struct value_count *frequent_finish(struct frequent *table);
 
