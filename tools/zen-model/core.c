@@ -27,6 +27,17 @@ FIELD(CONTROL, EVENT_HIGH, 32, 4)
 FIELD(CONTROL, GUEST_ONLY, 40, 1)
 FIELD(CONTROL, HOST_ONLY, 41, 1)
 
+#define L1_FILLS 0x044
+#define L2_FILLS 0x165
+#define INSTRUCTIONS 0x0c0
+
+static unsigned int factor_of_fault(const struct zen_machine *machine, struct zen_event event)
+{
+	if (event.number == L1_FILLS || event.number == L2_FILLS)
+		return zen_twice_if(machine, ZEN_SMALL_FILLS);
+	return event.number == INSTRUCTIONS ? zen_twice_if(machine, ZEN_INSTRUCTIONS_TWICE) : 1;
+}
+
 static void set_control(struct zen_cpu *cpu, struct zen_counter *counter, uint64_t control)
 {
 	const struct zen_machine *machine = cpu->machine;
@@ -49,9 +60,10 @@ static void set_control(struct zen_cpu *cpu, struct zen_counter *counter, uint64
 		return;
 	if (machine->only_basic_events && !zen_event_is_basic(event))
 		return;
-	counter->rate = zen_core_rate(event, cmask, invert);
+	counter->rate = zen_core_rate(event, cmask, invert) * factor_of_fault(machine, event);
 	for (enum zen_stall stall = 0; stall < ZEN_STALLS; stall++)
-		counter->stall_rates[stall] = zen_stall_rate(stall, event, cmask, invert);
+		counter->stall_rates[stall] = zen_stall_rate(stall, event, cmask, invert) *
+					      factor_of_fault(machine, event);
 }
 
 /* Zero while the counter is stopped. */

@@ -60,6 +60,7 @@ static void zen_machine_realize(DeviceState *device, Error **errp)
 		return;
 	fill_in_generation(machine);
 	machine->writers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	zen_memory_init(machine);
 	qemu_register_suspend_notifier(&on_suspend);
 
 	node_ids = g_strsplit(machine->node_ids ?: "", ":", 0);
@@ -95,6 +96,7 @@ static const Property zen_machine_properties[] = {
 	DEFINE_PROP_UINT8("umc-counters", struct zen_machine, counters_per_umc,
 			  ZEN_MAX_COUNTERS_PER_UMC),
 	DEFINE_PROP_BOOL("other-traffic", struct zen_machine, has_other_traffic, true),
+	DEFINE_PROP_BOOL("quiet", struct zen_machine, is_quiet, false),
 	DEFINE_PROP_UINT32("perfmon-ebx", struct zen_machine, perfmon_ebx, 0),
 	DEFINE_PROP_UINT64("uncore-start", struct zen_machine, uncore_start, 0),
 	DEFINE_PROP_BOOL("umc-sleeps", struct zen_machine, umc_sleeps, false),

@@ -12,9 +12,13 @@
 
 #define FEATURES_ECX_TOPOEXT BIT(22)
 
-static const struct zen_unit *const units[] = { &zen_core_unit,	  &zen_free_running_unit,
-						&zen_ibs_unit,	  &zen_resctrl_unit,
-						&zen_uncore_unit, NULL };
+static const struct zen_unit *const units[] = { &zen_core_unit,
+						&zen_faults_unit,
+						&zen_free_running_unit,
+						&zen_ibs_unit,
+						&zen_resctrl_unit,
+						&zen_uncore_unit,
+						NULL };
 
 #define for_each_unit(unit) for (const struct zen_unit *const *unit = units; *unit; unit++)
 
@@ -110,8 +114,10 @@ void zen_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf)
 		return;
 	if (leaf == ZEN_LEAF_FEATURES)
 		env->regs[R_ECX] |= cpu->machine->features & ZEN_FEATURES;
-	for_each_unit(unit)
-		(*unit)->cpuid(cpu, leaf, subleaf, env->regs);
+	for_each_unit(unit) {
+		if ((*unit)->cpuid)
+			(*unit)->cpuid(cpu, leaf, subleaf, env->regs);
+	}
 }
 
 static enum zen_access read_register(struct zen_cpu *cpu, bool by_rdpmc, uint32_t which,

@@ -75,6 +75,27 @@ static void zen_emit_stall(DisasContext *s, X86DecodedInsn *decode)
 		zen_emit_add(tcg_env, offsetof(CPUX86State, zen.stalls[stall]), 1);
 }
 
+/* To look at every access would slow the emulator down, so a use is a MOV without a displacement. */
+static void zen_emit_flush_or_use(DisasContext *s, X86DecodedInsn *decode)
+{
+	bool is_store = decode->op[0].has_ea;
+
+	if (decode->e.gen == gen_NOP && decode->b == 0xae && (s->modrm >> 3 & 7) == 7) {
+		gen_lea_modrm(s, decode);
+		gen_helper_zen_flush(tcg_env, s->A0);
+	} else if (decode->e.gen == gen_MOV && (is_store || decode->op[1].has_ea) &&
+		   !decode->mem.disp) {
+		TCGLabel *none_flushed = gen_new_label();
+		TCGv_i64 lines = tcg_temp_new_i64();
+
+		tcg_gen_ld_i64(lines, tcg_constant_ptr(&zen_flushed_lines), 0);
+		tcg_gen_brcondi_i64(TCG_COND_EQ, lines, 0, none_flushed);
+		gen_lea_modrm(s, decode);
+		gen_helper_zen_use(tcg_env, s->A0, tcg_constant_i32(is_store));
+		gen_set_label(none_flushed);
+	}
+}
+
 /* Called for each instruction, once it is decoded and before it has any effect. */
 static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 {
@@ -102,6 +123,8 @@ static void zen_emit_instruction(DisasContext *s, X86DecodedInsn *decode)
 					 tcg_constant_i32(zen_classify(s, decode)));
 	gen_set_label(not_due);
 	zen_emit_unusual_access(s, decode);
+	if (mode == ZEN_USER)
+		zen_emit_flush_or_use(s, decode);
 }
 
 #endif

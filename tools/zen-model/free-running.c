@@ -23,9 +23,6 @@
 #define ENERGY_FRACTION_BITS 16
 FIELD(POWER_UNITS, ENERGY, 8, 5)
 
-#define FIRST_SOCKET_WATTS 200
-#define WATTS_MORE_PER_SOCKET 10
-
 static uint64_t *counter_at(struct zen_cpu *cpu, uint32_t msr)
 {
 	switch (msr) {
@@ -44,7 +41,8 @@ static uint64_t *counter_at(struct zen_cpu *cpu, uint32_t msr)
 
 static uint32_t package_energy(const struct zen_cpu *cpu)
 {
-	uint32_t watts = FIRST_SOCKET_WATTS + WATTS_MORE_PER_SOCKET * cpu->place.pkg_id;
+	uint32_t watts = zen_socket_watts(cpu->place.pkg_id) *
+			 zen_twice_if(cpu->machine, ZEN_SMALL_ENERGY_UNIT);
 
 	return muldiv64(qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL), watts << ENERGY_FRACTION_BITS,
 			NANOSECONDS_PER_SECOND);

@@ -17,6 +17,9 @@ bool zen_rdpmc(CPUX86State *env, uintptr_t host_pc);
 bool zen_apic_read(CPUX86State *env, int index, uint64_t *value);
 bool zen_apic_write(CPUX86State *env, int index, uint64_t value);
 
+/* How many lines user code has flushed, and not used since. */
+extern uint64_t zen_flushed_lines;
+
 /* Where to count the kernel instruction at @address, or NULL without a meter. */
 uint64_t *zen_meter_count(CPUX86State *env, uint64_t address);
 

@@ -17,7 +17,7 @@
 #define FIRST_ARGUMENT 0x3b109e0
 #define ARGUMENTS 8
 
-enum { TEST = 0x01, PROTOCOL = 0x03, CLOCKS = 0x0f, DDR_BANDWIDTH = 0x14 };
+enum { TEST = 0x01, PROTOCOL = 0x03, POWER = 0x04, CLOCKS = 0x0f, DDR_BANDWIDTH = 0x14 };
 enum { DONE = 0x01, UNKNOWN_MESSAGE = 0xfe };
 
 FIELD(BANDWIDTH, PERCENT, 0, 8)
@@ -61,6 +61,9 @@ static uint32_t answer(struct zen_hsmp *hsmp, uint32_t message)
 		return DONE;
 	case PROTOCOL:
 		hsmp->arguments[0] = PROTOCOL_VERSION;
+		return DONE;
+	case POWER:
+		hsmp->arguments[0] = 1000 * zen_socket_watts(hsmp->socket);
 		return DONE;
 	case CLOCKS:
 		hsmp->arguments[0] = FCLK_MHZ - FCLK_LESS_PER_SOCKET * hsmp->socket;

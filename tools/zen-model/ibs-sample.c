@@ -6,12 +6,6 @@
  */
 #include "ibs.h"
 
-#include "exec/cpu-all.h"
-#include "exec/exec-all.h"
-#include "hw/boards.h"
-#include "system/hostmem.h"
-#include "system/numa.h"
-
 FIELD(DATA, COMPLETION_TO_RETIRE, 0, 16)
 FIELD(DATA, TAG_TO_RETIRE, 16, 16)
 FIELD(DATA, RETURN, 34, 1)
@@ -53,14 +47,6 @@ enum level { IN_L1, IN_L2, IN_L3, IN_DRAM };
 #define ONE_IN_ABANDONED_FETCH 4
 #define ONE_IN_MISSED_FETCH 4
 
-struct page {
-	uint64_t physical;
-	/* 0 for 4K, 1 for 2M, 2 for 1G */
-	unsigned int size;
-	/* Negative outside RAM */
-	int node;
-};
-
 static bool one_in(struct zen_cpu *cpu, int count)
 {
 	return !g_rand_int_range(cpu->ibs.random, 0, count);
@@ -86,34 +72,6 @@ static unsigned int latency_from(struct zen_cpu *cpu, enum level level)
 	return cycles;
 }
 
-static int node_holding(void *host)
-{
-	NumaState *numa = current_machine->numa_state;
-	ram_addr_t offset;
-	MemoryRegion *region = host ? memory_region_from_host(host, &offset) : NULL;
-
-	for (int node = 0; node < numa->num_nodes; node++) {
-		if (host_memory_backend_get_memory(numa->nodes[node].node_memdev) == region)
-			return node;
-	}
-	return -1;
-}
-
-static bool find_page(struct zen_cpu *cpu, uint64_t address, MMUAccessType type, struct page *page)
-{
-	int mmu_index = cpu_mmu_index(CPU(cpu->x86), type == MMU_INST_FETCH);
-	CPUTLBEntryFull *entry;
-	void *host;
-
-	if (probe_access_full_mmu(&cpu->x86->env, address, 1, type, mmu_index, &host, &entry) &
-	    TLB_INVALID_MASK)
-		return false;
-	page->physical = (entry->phys_addr & TARGET_PAGE_MASK) | (address & ~TARGET_PAGE_MASK);
-	page->size = (entry->lg_page_size - TARGET_PAGE_BITS) / 9;
-	page->node = node_holding(host);
-	return true;
-}
-
 static bool dropped_by_bit63(uint64_t rip, bool drop_low, bool drop_high)
 {
 	return (int64_t)rip < 0 ? drop_high : drop_low;
@@ -125,9 +83,9 @@ bool zen_ibs_sample_fetch(struct zen_cpu *cpu, uint64_t rip, uint32_t instructio
 	uint64_t ctl = regs[FETCH_CTL] & (R_FETCH_PERIOD_MASK | R_FETCH_ENABLE_MASK |
 					  R_FETCH_RANDOMISE_MASK | R_FETCH_L3_MISS_ONLY_MASK);
 	uint64_t ctl2 = regs[FETCH_CTL2];
-	struct page page = {};
-	bool completed =
-		!one_in(cpu, ONE_IN_ABANDONED_FETCH) && find_page(cpu, rip, MMU_INST_FETCH, &page);
+	struct zen_page page = {};
+	bool completed = !one_in(cpu, ONE_IN_ABANDONED_FETCH) &&
+			 zen_find_page(cpu, rip, MMU_INST_FETCH, &page);
 	enum level level =
 		completed && (instruction & ZEN_COLD_CODE || one_in(cpu, ONE_IN_MISSED_FETCH))
 			? level_of_miss(cpu)
@@ -175,10 +133,10 @@ static struct zen_cpu *other_writer(struct zen_cpu *cpu)
 {
 	const struct zen_hot_state *hot = &cpu->x86->env.zen;
 	struct zen_cpu **last_two;
-	struct page page;
+	struct zen_page page;
 	void *line;
 
-	if (!find_page(cpu, hot->access_address, MMU_DATA_LOAD, &page))
+	if (!zen_find_page(cpu, hot->access_address, MMU_DATA_LOAD, &page))
 		return NULL;
 	line = GSIZE_TO_POINTER(page.physical / LINE_BYTES);
 	last_two = g_hash_table_lookup(cpu->machine->writers, line);
@@ -223,7 +181,7 @@ static void describe_access(struct zen_cpu *cpu, enum level level, unsigned int 
 	const struct zen_hot_state *hot = &cpu->x86->env.zen;
 	uint64_t *regs = cpu->ibs.regs;
 	uint64_t data3 = R_DATA3_LINEAR_VALID_MASK;
-	struct page page;
+	struct zen_page page;
 
 	data3 = FIELD_DP64(data3, DATA3, LOAD, !!(hot->access_kind & ZEN_LOAD));
 	data3 = FIELD_DP64(data3, DATA3, STORE, !!(hot->access_kind & ZEN_STORE));
@@ -235,7 +193,7 @@ static void describe_access(struct zen_cpu *cpu, enum level level, unsigned int 
 	data3 = FIELD_DP64(data3, DATA3, LATENCY, latency);
 	regs[OP_LINEAR] = hot->access_address;
 
-	if (find_page(cpu, hot->access_address, MMU_DATA_LOAD, &page)) {
+	if (zen_find_page(cpu, hot->access_address, MMU_DATA_LOAD, &page)) {
 		data3 |= R_DATA3_PHYSICAL_VALID_MASK;
 		data3 = FIELD_DP64(data3, DATA3, PAGE_SIZE, page.size);
 		data3 = FIELD_DP64(data3, DATA3, L1_TLB_MISS, level == IN_DRAM && !page.size);

@@ -37,6 +37,27 @@
 #define ZEN_DF_COUNTERS_BEFORE_V2 4
 #define ZEN_MAX_COUNTERS_PER_UMC 4
 
+#define ZEN_MAX_NODES 64
+#define ZEN_MAX_UMCS 16
+#define ZEN_ALL_CHANNELS (-1)
+
+/* By the number that the guest writes to the MSR of faults.c. */
+enum zen_part_fault {
+	ZEN_SOUND,
+	ZEN_LATENCY_IN_OTHER_UNIT,
+	ZEN_SMALL_DRAM_BEATS,
+	ZEN_SIDES_SWAPPED,
+	ZEN_SMALL_LINK_BEATS,
+	/* Every other UMC's counters are not where CPUID suggests. */
+	ZEN_UMCS_ELSEWHERE,
+	ZEN_SMALL_FILLS,
+	ZEN_INSTRUCTIONS_TWICE,
+	ZEN_SMALL_ENERGY_UNIT,
+	/* A UMC has twice the counters that CPUID suggests, so two PMUs count each. */
+	ZEN_UMCS_TWICE,
+	ZEN_PART_FAULTS
+};
+
 /* The zen-pmu device; its properties describe the machine. */
 struct zen_machine {
 	DeviceState parent;
@@ -65,6 +86,11 @@ struct zen_machine {
 	uint8_t df_counters, counters_per_umc;
 	/* Off leaves the guest's streaming stores as the only CAS commands. */
 	bool has_other_traffic;
+	/* The invented traffic is that of an idle server, and not that of a saturated one. */
+	bool is_quiet;
+	/* A bit for each physical line. */
+	unsigned long *is_flushed;
+	enum zen_part_fault fault;
 	/* If not zero, CPUID 8000_0022h EBX, whatever counters there really are. */
 	uint32_t perfmon_ebx;
 	/* What uncore counters hold after a reset. */
@@ -122,6 +148,14 @@ struct zen_ibs {
 	GRand *random;
 };
 
+enum zen_way { ZEN_READS, ZEN_WRITES, ZEN_WAYS };
+
+/* What a CPU has really fetched from DRAM, and from which node and channel. */
+struct zen_traffic {
+	uint64_t misses, latency_ns;
+	uint64_t lines[ZEN_MAX_NODES][ZEN_MAX_UMCS][ZEN_WAYS];
+};
+
 struct zen_cpu {
 	struct zen_machine *machine;
 	X86CPU *x86;
@@ -132,6 +166,7 @@ struct zen_cpu {
 	struct zen_core core;
 	struct zen_free_running free_running;
 	struct zen_ibs ibs;
+	struct zen_traffic traffic;
 	uint64_t l3_monitoring_select;
 	uint32_t extended_lvts[ZEN_EXTENDED_LVTS];
 };
@@ -154,8 +189,8 @@ struct zen_unit {
 	uint32_t (*schedule)(struct zen_cpu *cpu);
 };
 
-extern const struct zen_unit zen_core_unit, zen_free_running_unit, zen_ibs_unit, zen_resctrl_unit,
-	zen_uncore_unit;
+extern const struct zen_unit zen_core_unit, zen_faults_unit, zen_free_running_unit, zen_ibs_unit,
+	zen_resctrl_unit, zen_uncore_unit;
 
 /* dispatch.c */
 void zen_reset(struct zen_cpu *cpu);
@@ -165,6 +200,21 @@ void zen_due_in(struct zen_cpu *cpu, int64_t instructions, bool kernel, bool use
 void zen_raise_counter_interrupt(struct zen_cpu *cpu);
 void zen_raise_extended_interrupt(struct zen_cpu *cpu, unsigned int entry);
 void zen_reset_interrupts(struct zen_cpu *cpu);
+
+/* memory.c */
+struct zen_page {
+	uint64_t physical;
+	/* 0 for 4K, 1 for 2M, 2 for 1G */
+	unsigned int size;
+	/* Negative outside RAM */
+	int node;
+};
+
+void zen_memory_init(struct zen_machine *machine);
+bool zen_find_page(struct zen_cpu *cpu, uint64_t address, MMUAccessType type,
+		   struct zen_page *page);
+uint64_t zen_lines_moved(const struct zen_cpu *cpu, unsigned int node, int channel,
+			 enum zen_way way);
 
 /* meter.c */
 bool zen_meter_open(struct zen_machine *machine, Error **errp);
@@ -185,6 +235,28 @@ static inline unsigned int zen_node_index(const struct zen_cpu *cpu)
 static inline bool zen_has_perfmon_v2(const struct zen_cpu *cpu)
 {
 	return cpu->machine->perfmon_eax & ZEN_PERFMON_EAX_V2;
+}
+
+static inline unsigned int zen_ccx_index(const struct zen_cpu *cpu)
+{
+	return zen_node_index(cpu) * cpu->x86->env.topo_info.modules_per_die + cpu->place.module_id;
+}
+
+static inline unsigned int zen_umc_count(const struct zen_cpu *cpu)
+{
+	return zen_has_perfmon_v2(cpu) ? ctpop32(cpu->machine->umc_mask) : 0;
+}
+
+static inline unsigned int zen_twice_if(const struct zen_machine *machine,
+					enum zen_part_fault fault)
+{
+	return machine->fault == fault ? 2 : 1;
+}
+
+/* What both the energy counter and the firmware say. */
+static inline unsigned int zen_socket_watts(unsigned int socket)
+{
+	return 200 + 10 * socket;
 }
 
 #define ZEN_LEAF_FEATURES 0x80000001

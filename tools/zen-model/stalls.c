@@ -8,6 +8,8 @@
 #define EMPTY_SLOTS 0x1a0
 #define DISPATCHED_OPS 0x0aa
 #define RETIRED_OPS 0x0c1
+#define NEAR_FILLS (1000 / ZEN_STALLS_PER_NEAR_FILL)
+#define FAR_FILLS (1000 / ZEN_STALLS_PER_FAR_FILL)
 #define ANY_STALL ZEN_STALLS
 
 static const struct {
@@ -22,8 +24,12 @@ static const struct {
 	{ ANY_STALL, 0x120, 0x01, ZEN_P0_CYCLES_PER_INSTRUCTION * 1000 },
 	{ ZEN_WAITS_FOR_MEMORY, EMPTY_SLOTS, 0x1e, CYCLES },
 	{ ZEN_WAITS_FOR_MEMORY, 0x0d6, 0x02, CYCLES }, /* the oldest op is a load, and not done */
-	{ ZEN_WAITS_FOR_MEMORY, 0x044, 0x08, 20 }, /* fills of the L1 from local DRAM */
-	{ ZEN_WAITS_FOR_MEMORY, 0x165, 0x08, 20 }, /* and of the L2 */
+	{ ZEN_WAITS_FOR_MEMORY, 0x044, 0x08, NEAR_FILLS }, /* fills of the L1 from local DRAM */
+	{ ZEN_WAITS_FOR_MEMORY, 0x165, 0x08, NEAR_FILLS }, /* and of the L2 */
+	{ ZEN_WAITS_FOR_FAR_MEMORY, EMPTY_SLOTS, 0x1e, CYCLES },
+	{ ZEN_WAITS_FOR_FAR_MEMORY, 0x0d6, 0x02, CYCLES },
+	{ ZEN_WAITS_FOR_FAR_MEMORY, 0x044, 0x40, FAR_FILLS },
+	{ ZEN_WAITS_FOR_FAR_MEMORY, 0x165, 0x40, FAR_FILLS },
 	{ ZEN_WAITS_FOR_CODE, EMPTY_SLOTS, 0x01, CYCLES },
 	{ ZEN_WAITS_FOR_CODE, 0x044, 0x02, 10 }, /* fills from the core's own CCX */
 	{ ZEN_GUESSES_WRONG, DISPATCHED_OPS, 0x07, CYCLES },

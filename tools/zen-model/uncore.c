@@ -3,7 +3,7 @@
  * The Data Fabric and UMC counters of each node, and the L3 counters of each
  * CCX. They follow the clock, and are brought up to date when they are accessed.
  */
-#include "model.h"
+#include "uncore.h"
 
 #include "hw/boards.h"
 #include "qemu/timer.h"
@@ -16,21 +16,11 @@
 #define UMC_MSR_SPAN 0x200
 
 #define L3_COUNTERS 6
-#define MAX_UMCS 16
-#define UMC_CAS 0x0a
-#define UMC_READS_ONLY 1
-#define UMC_WRITES_ONLY 2
-#define BYTES_PER_CAS 64
 #define UMC_STUCK BIT_ULL(ZEN_COUNTER_BITS)
 
-/* The fabric's data beats. Its first ports are the memory channels. */
-#define DF_BEATS 0x1f
-#define DF_EVENTS_PER_PORT 0x40
-#define DF_ANY_TRANSFER 0x3fe
-#define DF_WRITES BIT(0)
-#define DF_LOCAL BIT(10)
-#define DF_REMOTE BIT(11)
 #define LOCAL_PERCENT 75
+#define QUIETER_BY 50000
+#define UMC_CLOCK 0x00
 
 #define RDPMC_DF 6
 #define RDPMC_L3 10
@@ -53,8 +43,8 @@ struct uncore_counter {
 	uint64_t control, value;
 	int64_t updated_ns;
 	uint64_t fraction;
-	/* What streamed_lines() gave at that time. */
-	uint64_t streamed_lines;
+	/* What zen_traffic_so_far() gave at that time. */
+	uint64_t real_traffic;
 };
 
 /* A counter, with what it takes to know its rate. */
@@ -68,23 +58,13 @@ struct place {
 /* Shared by the CPUs of a machine, and indexed by their place in it. */
 struct zen_uncore {
 	struct uncore_counter df[ZEN_MAX_DF_COUNTERS];
-	struct uncore_counter umc[MAX_UMCS * ZEN_MAX_COUNTERS_PER_UMC];
+	struct uncore_counter umc[ZEN_MAX_UMCS * ZEN_MAX_COUNTERS_PER_UMC];
 	struct uncore_counter l3[L3_COUNTERS];
 };
-
-static unsigned int umc_count(const struct zen_cpu *cpu)
-{
-	return zen_has_perfmon_v2(cpu) ? ctpop32(cpu->machine->umc_mask) : 0;
-}
 
 static unsigned int df_count(const struct zen_cpu *cpu)
 {
 	return zen_has_perfmon_v2(cpu) ? cpu->machine->df_counters : ZEN_DF_COUNTERS_BEFORE_V2;
-}
-
-static unsigned int ccx_index(const struct zen_cpu *cpu)
-{
-	return zen_node_index(cpu) * cpu->x86->env.topo_info.modules_per_die + cpu->place.module_id;
 }
 
 static struct place locate(struct zen_cpu *cpu, enum zen_pmu kind, unsigned int index)
@@ -93,12 +73,15 @@ static struct place locate(struct zen_cpu *cpu, enum zen_pmu kind, unsigned int 
 	unsigned int node = zen_node_index(cpu), per_umc = cpu->machine->counters_per_umc;
 
 	if (kind == ZEN_L3 && index < L3_COUNTERS)
-		return (struct place){ &all[ccx_index(cpu)].l3[index], kind, ccx_index(cpu) };
+		return (struct place){ &all[zen_ccx_index(cpu)].l3[index], kind,
+				       zen_ccx_index(cpu) };
 	if (kind == ZEN_DF && index < df_count(cpu))
 		return (struct place){ &all[node].df[index], kind, node };
-	if (kind == ZEN_UMC && index < MIN(umc_count(cpu), MAX_UMCS) * per_umc)
+	if (kind == ZEN_UMC && index < MIN(zen_umc_count(cpu), ZEN_MAX_UMCS) * per_umc)
 		return (struct place){ &all[node].umc[index], kind,
-				       node * umc_count(cpu) + index / per_umc };
+				       node * zen_umc_count(cpu) +
+					       index / per_umc /
+						       zen_twice_if(cpu->machine, ZEN_UMCS_TWICE) };
 	return (struct place){};
 }
 
@@ -124,75 +107,52 @@ static struct zen_event event_at(const struct zen_cpu *cpu, struct place place)
 	return event;
 }
 
-static bool is_cas(struct zen_event event)
-{
-	return event.pmu == ZEN_UMC && event.number == UMC_CAS;
-}
-
-static bool is_dram_beats(struct zen_event event)
-{
-	return event.pmu == ZEN_DF && event.generation >= 4 &&
-	       event.number % DF_EVENTS_PER_PORT == DF_BEATS &&
-	       event.number / DF_EVENTS_PER_PORT < MAX_UMCS &&
-	       (event.umask & DF_ANY_TRANSFER) == DF_ANY_TRANSFER;
-}
-
 /* A beat has as many bytes as a CAS command, so the fabric sees what the channel's UMC does. */
 static uint64_t dram_beats_per_ms(const struct zen_cpu *cpu, struct zen_event beats,
 				  unsigned int node)
 {
-	unsigned int channel = beats.number / DF_EVENTS_PER_PORT;
-	unsigned int percent = (beats.umask & DF_LOCAL ? LOCAL_PERCENT : 0) +
-			       (beats.umask & DF_REMOTE ? 100 - LOCAL_PERCENT : 0);
-	struct zen_event cas = { ZEN_UMC, beats.generation, UMC_CAS,
-				 beats.umask & DF_WRITES ? UMC_WRITES_ONLY : UMC_READS_ONLY };
+	unsigned int channel = beats.number / ZEN_DF_EVENTS_PER_PORT;
+	unsigned int percent = (beats.umask & ZEN_DF_LOCAL ? LOCAL_PERCENT : 0) +
+			       (beats.umask & ZEN_DF_REMOTE ? 100 - LOCAL_PERCENT : 0);
+	struct zen_event cas = { ZEN_UMC, beats.generation, ZEN_UMC_CAS,
+				 beats.umask & ZEN_DF_WRITES ? ZEN_UMC_WRITES_ONLY
+							     : ZEN_UMC_READS_ONLY };
 
-	if (channel >= umc_count(cpu) || !cpu->machine->has_other_traffic)
+	if (channel >= zen_umc_count(cpu) || !cpu->machine->has_other_traffic)
 		return 0;
-	return zen_uncore_rate_per_ms(cas, node * umc_count(cpu) + channel) * percent / 100;
+	return zen_uncore_rate_per_ms(cas, node * zen_umc_count(cpu) + channel) * percent / 100;
+}
+
+/* Any selection counts the whole L3, and none counts nothing. */
+static bool counts_anything(const struct zen_cpu *cpu, struct place place)
+{
+	uint64_t control = place.counter->control;
+
+	return is_enabled(place) && (place.kind != ZEN_L3 || (control & R_CTL_THREADS_MASK &&
+							      (cpu->machine->generation >= 3 ||
+							       control & R_CTL_SLICES_17H_MASK)));
 }
 
 static uint64_t rate_per_ms(const struct zen_cpu *cpu, struct place place)
 {
 	struct zen_event event = event_at(cpu, place);
-	uint64_t control = place.counter->control;
+	bool is_clock = event.pmu == ZEN_UMC && event.number == UMC_CLOCK;
+	uint64_t rate;
 
-	if (!is_enabled(place) || (is_cas(event) && !cpu->machine->has_other_traffic))
+	if (!counts_anything(cpu, place) || (zen_is_cas(event) && !cpu->machine->has_other_traffic))
 		return 0;
-	if (is_dram_beats(event))
-		return dram_beats_per_ms(cpu, event, place.domain);
-	/* Any selection counts the whole L3, and none counts nothing. */
-	if (place.kind == ZEN_L3 &&
-	    (!(control & R_CTL_THREADS_MASK) ||
-	     (cpu->machine->generation < 3 && !(control & R_CTL_SLICES_17H_MASK))))
-		return 0;
-	return zen_uncore_rate_per_ms(event, place.domain);
+	rate = zen_is_dram_beats(event) ? dram_beats_per_ms(cpu, event, place.domain)
+					: zen_uncore_rate_per_ms(event, place.domain);
+	return cpu->machine->is_quiet && !is_clock ? rate / QUIETER_BY : rate;
 }
 
-/* One UMC's share of the streaming stores so far. They are taken to stay in their CPU's node. */
-static uint64_t streamed_lines(const struct zen_cpu *cpu)
+static uint64_t take_real_traffic(const struct zen_cpu *cpu, struct place place)
 {
-	uint64_t bytes = 0;
-	CPUState *cs;
+	uint64_t before = place.counter->real_traffic;
 
-	CPU_FOREACH(cs) {
-		if (zen_node_index(cpu_env(cs)->zen.cpu) == zen_node_index(cpu))
-			bytes += cpu_env(cs)->zen.streamed_bytes;
-	}
-	return bytes / BYTES_PER_CAS / umc_count(cpu);
-}
-
-static uint64_t take_streamed_lines(const struct zen_cpu *cpu, struct place place)
-{
-	struct zen_event event = event_at(cpu, place);
-	uint64_t before = place.counter->streamed_lines;
-
-	if (place.kind != ZEN_UMC)
-		return 0;
-	place.counter->streamed_lines = streamed_lines(cpu);
-	if (!is_enabled(place) || !is_cas(event) || event.umask == UMC_READS_ONLY)
-		return 0;
-	return place.counter->streamed_lines - before;
+	place.counter->real_traffic = zen_traffic_so_far(cpu, event_at(cpu, place), place.domain);
+	/* It can fall when the guest picks another fault. */
+	return counts_anything(cpu, place) ? MAX(place.counter->real_traffic, before) - before : 0;
 }
 
 static void bring_up_to_date(const struct zen_cpu *cpu, struct place place)
@@ -204,7 +164,7 @@ static void bring_up_to_date(const struct zen_cpu *cpu, struct place place)
 
 	counter->updated_ns = now_ns;
 	counter->fraction = sum % SCALE_MS;
-	sum = sum / SCALE_MS + counter->value + take_streamed_lines(cpu, place);
+	sum = sum / SCALE_MS + counter->value + take_real_traffic(cpu, place);
 	if (place.kind == ZEN_UMC && sum > ZEN_COUNTER_MASK)
 		counter->value = UMC_STUCK | ZEN_COUNTER_MASK;
 	else
@@ -261,6 +221,8 @@ static enum zen_access uncore_wrmsr(struct zen_cpu *cpu, uint32_t msr, uint64_t 
 		place.counter->control = value;
 	else if (!(place.kind == ZEN_UMC && cpu->machine->umc_sleeps && umc_is_asleep(cpu, msr)))
 		place.counter->value = value & ZEN_COUNTER_MASK;
+	/* Another event has another past. */
+	take_real_traffic(cpu, place);
 	return ZEN_DONE;
 }
 
@@ -289,7 +251,7 @@ static void uncore_cpuid(struct zen_cpu *cpu, uint32_t leaf, uint32_t subleaf, t
 	if (machine->features & ZEN_FEATURE_DF) {
 		regs[R_EBX] = FIELD_DP32(regs[R_EBX], EBX, DF_COUNTERS, machine->df_counters);
 		regs[R_EBX] = FIELD_DP32(regs[R_EBX], EBX, UMC_COUNTERS,
-					 umc_count(cpu) * machine->counters_per_umc);
+					 zen_umc_count(cpu) * machine->counters_per_umc);
 		regs[R_ECX] = machine->umc_mask;
 	}
 	if (machine->perfmon_ebx)
@@ -312,7 +274,7 @@ static void uncore_reset(struct zen_cpu *cpu)
 		machine->uncore = g_new0(struct zen_uncore,
 					 current_machine->smp.sockets * x86_module_per_pkg(shape));
 	node = &machine->uncore[zen_node_index(cpu)];
-	ccx = &machine->uncore[ccx_index(cpu)];
+	ccx = &machine->uncore[zen_ccx_index(cpu)];
 	reset_counters(node->df, ARRAY_SIZE(node->df), machine->uncore_start);
 	reset_counters(node->umc, ARRAY_SIZE(node->umc), machine->uncore_start);
 	reset_counters(ccx->l3, ARRAY_SIZE(ccx->l3), machine->uncore_start);
