@@ -17,6 +17,11 @@ cpuinfo() {
 	sed -n "/^$1\s*: /{s///p;q}" /proc/cpuinfo
 }
 
+# expand_list FILE: its "0-2,5", a number on each line.
+expand_list() {
+	tr , '\n' <"$1" | awk -F- 'NF { for (n = $1; n <= $NF; n++) print n }'
+}
+
 has_flag() {
 	[[ " $(cpuinfo flags) " == *" $1 "* ]]
 }

@@ -9,16 +9,26 @@
 EXIT_ALL_SKIPPED=77
 
 checking=''
-declare -A title
+declare -A title subject
 declare -A total=([pass]=0 [fail]=0 [skip]=0)
+# Only of the checks that decide the exit status.
+declare -A deciding=([pass]=0 [fail]=0 [skip]=0)
 
 # define_check ID TITLE, for the function check_ID.
 define_check() {
-	title[$1]=$2
+	title[$1]=$2 subject[$1]=kernel
 }
 
+define_monitor_check() {
+	title[$1]=$2 subject[$1]=monitor
+}
+
+# defined_checks [kernel|monitor]
 defined_checks() {
-	printf '%s\n' "${!title[@]}" | sort -V
+	local check
+	for check in "${!title[@]}"; do
+		[[ ${subject[$check]} != "${1:-${subject[$check]}}" ]] || echo "$check"
+	done | sort -V
 }
 
 is_check() {
@@ -58,6 +68,7 @@ run_check() {
 	read -r result detail <"$SCRATCH/verdict"
 	transcribe result "$result" detail "$detail"
 	total[$result]=$((total[$result] + 1))
+	[[ ${KERNEL_DECIDES:-} && ${subject[$1]} == monitor ]] || deciding[$result]=$((deciding[$result] + 1))
 	if [[ -z ${TAP:-} ]]; then
 		printf '%-4s %-5s %-22s %s\n' "$1" "${result^^}" "${title[$1]}" "$detail"
 		return
@@ -73,8 +84,9 @@ run_check() {
 report_totals() {
 	[[ ${TAP:-} ]] || echo
 	echo "${TAP:+# }${total[pass]} passed, ${total[fail]} failed, ${total[skip]} skipped ($platform)"
-	((total[fail] == 0)) || exit 1
-	((total[pass])) && return
-	echo "${TAP:+# }Nothing was verified: every check was skipped."
+	((deciding[fail] == 0)) || exit 1
+	((total[fail] == 0)) || echo "${TAP:+# }What has failed is a figure of the monitor, and not the kernel. Please send us a --report."
+	((deciding[pass])) && return
+	echo "${TAP:+# }Nothing was verified: every check${KERNEL_DECIDES:+ of the kernel} was skipped."
 	exit $EXIT_ALL_SKIPPED
 }

@@ -76,5 +76,10 @@ transcribe_command() {
 	transcribe command "$line"
 	[[ ! -s $stdout ]] || excerpt $stdout $lines | append stdout
 	[[ ! -s err ]] || excerpt err $LINES_AT_EACH_END | append stderr
-	[[ ! -s counts ]] || excerpt counts $LINES_AT_EACH_END | append counts
+	transcribe_counts
+}
+
+# The file "counts" belongs to the last command.
+transcribe_counts() {
+	[[ -z ${REPORT:-} || ! -s counts ]] || excerpt counts $LINES_AT_EACH_END | append counts
 }

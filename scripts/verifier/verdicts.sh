@@ -19,18 +19,20 @@ verdict() {
 passed() { verdict pass "$@"; }
 module_not_loaded() { verdict fail "module not loaded:" "run 'modprobe $1'"; }
 workload_failed() { verdict fail "workload failed:" "$@"; }
+wrong_figure() { verdict fail "wrong figure:" "$@"; }
 cpu_too_old() { verdict skip "CPU too old:" "$@"; }
 unit_hidden() { verdict skip "hidden by the hypervisor or firmware:" "$@"; }
 not_possible() { verdict skip "not possible here:" "$@"; }
 no_permission() { verdict skip "no permission:" "$@"; }
+machine_busy() { verdict skip "machine busy:" "$@"; }
 counters_busy() { verdict skip "counters busy:" "$@"; }
 
 # The CPUs that the cpumask files of these PMUs name.
 owners_of() {
 	local pmu
 	for pmu; do
-		[[ ! -e $PMUS/$pmu/cpumask ]] || tr , '\n' <"$PMUS/$pmu/cpumask"
-	done | awk -F- 'NF { for (cpu = $1; cpu <= $NF; cpu++) print cpu }'
+		[[ ! -e $PMUS/$pmu/cpumask ]] || expand_list "$PMUS/$pmu/cpumask"
+	done
 }
 
 # measure_room PMU EVENTS: sets $accepted and $room, the largest groups that open and that run.

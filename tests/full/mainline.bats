@@ -129,7 +129,8 @@ equals_mainline() {
 	needs_feature ibs
 	result mainline-zen6 verify_all
 	says '^Kernel: +7\.'
-	says '^11 passed, 0 failed, 0 skipped'
+	[[ $(grep -cE '^A([1-9]|1[01]) +PASS' <<<"$output") == 11 ]]
+	never_says FAIL
 }
 
 @test "cpu: sysfs, errnos and registers equal mainline's from Zen 2 on" {

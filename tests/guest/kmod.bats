@@ -62,7 +62,8 @@ needs_a_stock_kernel_without_umcs() {
 
 @test "the verifier passes what the module gives, and skips what needs the series" {
 	needs_a_stock_kernel_without_umcs
-	verdicts life verify_all 'A1:PASS A2:SKIP A3:SKIP A4:SKIP A5:SKIP A6:SKIP A7:SKIP A8:SKIP A9:SKIP A10:SKIP A11:PASS'
+	verdicts life verify_all 'A1:PASS A2:SKIP A3:SKIP A4:SKIP A5:SKIP A6:SKIP A7:SKIP A8:SKIP A9:SKIP A10:SKIP A11:PASS A12:PASS A13:SKIP A14:SKIP A15:SKIP A16:PASS A17:SKIP A18:SKIP'
+	says '^A15 .*machine busy: other programs make'
 	says '^Kernel: .*with zenpmu.ko'
 	says '^A2 +SKIP .*(needs the series|no IBS driver for Linux 6.1)'
 	says '^A10 +SKIP .*needs the series'

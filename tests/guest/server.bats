@@ -93,5 +93,6 @@ top_down() {
 @test "a Genoa guest counts ref-cycles, and the units that it lacks are skips" {
 	result guest checks
 	says '^A1 +PASS'
-	says '^1 passed, 0 failed, 10 skipped'
+	says '^A16 +PASS'
+	says '^2 passed, 0 failed, 16 skipped'
 }

@@ -310,7 +310,7 @@ whole_story() {
 	says 'failed verification'
 	fault verify 77
 	run -1 on_server zenpmu-promote
-	says 'every check was skipped'
+	says 'every check of the kernel was skipped'
 	fault verify 0
 	on_server zenpmu-promote --dry-run
 	echo >>"$server/boot/vmlinuz-$NEW"

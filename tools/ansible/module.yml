@@ -43,6 +43,8 @@
 
     - name: Verify it
       ansible.builtin.command: zenpmu-verify
+      environment:
+        KERNEL_DECIDES: "1"
       changed_when: false
   rescue:
     - name: Keep the cause

@@ -6,14 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <x86intrin.h>
 
 #include "loads.h"
+#include "timed.h"
 
 #define EXIT_USAGE 2
 #define MAX_STEPS 1000000000000ULL
 #define MAX_MIB (1 << 20)
+#define MAX_MS 3600000
 
 static const char usage[] =
 	"Usage: ibs-workload LOAD [ARGUMENT...]\n"
@@ -23,29 +24,40 @@ static const char usage[] =
 	"  chase [MIB [STEPS]]  loads along a random cycle of pointers (256, 20000000)\n"
 	"  nts [MIB [STEPS]]    streaming stores, with MOVNTI (256, 200000000)\n"
 	"\n"
-	"MIB is at most 1048576, and STEPS at most 1000000000000.\n";
+	"These run for MS milliseconds on a CPU, with memory of a NUMA node. They print\n"
+	"what they did:\n"
+	"\n"
+	"  traffic MS CPU NODE  reads lines from DRAM, and writes half of them back\n"
+	"  latency MS CPU NODE  times a chase of pointers in DRAM, and then in the cache\n"
+	"  bursts MS CPU NODE   spins for a quarter of the time\n"
+	"\n"
+	"MIB is at most 1048576, STEPS at most 1000000000000, and MS at most 3600000.\n";
 
-static uint64_t parse_count(const char *text, const char *name, uint64_t fallback, uint64_t max)
+static uint64_t parse_number(const char *text, const char *name, uint64_t min, uint64_t max)
 {
 	uint64_t value;
 	char *end;
 
-	if (!text)
-		return fallback;
 	errno = 0;
 	value = strtoull(text, &end, 10);
-	if (errno || *end || *text == '-' || value < 1 || value > max)
-		errx(EXIT_USAGE, "%s must be a number from 1 to %" PRIu64 ", not '%s'", name, max,
-		     text);
+	if (errno || end == text || *end || *text == '-' || value < min || value > max)
+		errx(EXIT_USAGE, "%s must be a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+		     name, min, max, text);
 	return value;
 }
 
-static double now_ns(clockid_t clock)
+static uint64_t parse_count(const char *text, const char *name, uint64_t fallback, uint64_t max)
 {
-	struct timespec time;
+	return text ? parse_number(text, name, 1, max) : fallback;
+}
 
-	clock_gettime(clock, &time);
-	return time.tv_sec * 1e9 + time.tv_nsec;
+static void run_timed(void (*load)(double duration_ns), char **arguments)
+{
+	double duration_ns = 1e6 * parse_number(arguments[0], "MS", 1, MAX_MS);
+
+	bind_to(parse_number(arguments[1], "CPU", 0, MAX_CPUS - 1),
+		parse_number(arguments[2], "NODE", 0, MAX_NODES - 1));
+	load(duration_ns);
 }
 
 static void spin(uint64_t steps)
@@ -77,6 +89,12 @@ int main(int argc, char **argv)
 		else
 			load_streaming_stores(bytes,
 					      parse_count(steps, "STEPS", 200000000, MAX_STEPS));
+	} else if (!strcmp(load, "traffic") && argc == 5) {
+		run_timed(timed_traffic, argv + 2);
+	} else if (!strcmp(load, "latency") && argc == 5) {
+		run_timed(timed_latency, argv + 2);
+	} else if (!strcmp(load, "bursts") && argc == 5) {
+		run_timed(timed_bursts, argv + 2);
 	} else {
 		fputs(usage, stderr);
 		return EXIT_USAGE;

@@ -4,6 +4,7 @@
 #include <cpuid.h>
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -17,6 +18,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../zenpmu/pmu/hsmp-abi.h"
+
 #define EXIT_USAGE 2
 #define THIS_TASK (-1)
 #define MAX_GROUP 16
@@ -24,6 +27,7 @@
 #define IBS_PERIOD 0x80000
 /* Several turns of the kernel's rotation, even at 100 ticks a second. */
 #define PATIENCE_S 0.1
+#define POWER_STEP_MS 20
 
 static const char usage[] =
 	"Usage: zen-query QUESTION\n"
@@ -34,7 +38,8 @@ static const char usage[] =
 	"  room PMU EVENTS [CPU...]     two numbers up to EVENTS: the largest group that the\n"
 	"                               PMU accepts, and the largest that gets to run. That is\n"
 	"                               for the whole of each CPU, or else for this process\n"
-	"                               wherever it may run\n";
+	"                               wherever it may run\n"
+	"  power MS SOCKET              the mean of HSMP's readings over that time, in watts\n";
 
 static void print_leaf(unsigned int leaf)
 {
@@ -179,6 +184,24 @@ static void print_room(const char *pmu, int events, char **cpus)
 	printf("%d %d\n", room.accepted, room.running);
 }
 
+static void print_power(int duration_ms, int socket)
+{
+	double end_s = now_s() + duration_ms / 1e3, sum_mw = 0;
+	int readings = 0, fd = open("/dev/hsmp", O_RDONLY);
+
+	do {
+		struct hsmp_message power = { HSMP_GET_SOCKET_POWER, .response_sz = 1,
+					      .sock_ind = socket };
+
+		if (fd < 0 || ioctl(fd, HSMP_IOCTL_CMD, &power))
+			err(EXIT_FAILURE, "HSMP does not give the power of socket %d", socket);
+		sum_mw += power.args[0];
+		readings++;
+		usleep(POWER_STEP_MS * 1000);
+	} while (now_s() < end_s);
+	printf("watts_of_socket_%d %.0f\n", socket, sum_mw / readings / 1e3);
+}
+
 int main(int argc, char **argv)
 {
 	const char *question = argc > 1 ? argv[1] : "";
@@ -192,6 +215,9 @@ int main(int argc, char **argv)
 		print_right(argv[2]);
 	} else if (!strcmp(question, "room") && argc >= 4) {
 		print_room(argv[2], parse_number(argv[3], 1, MAX_GROUP), argv + 4);
+	} else if (!strcmp(question, "power") && argc == 4) {
+		print_power(parse_number(argv[2], 1, INT16_MAX),
+			    parse_number(argv[3], 0, INT16_MAX));
 	} else {
 		fputs(usage, stderr);
 		return EXIT_USAGE;

@@ -216,6 +216,6 @@ stage_boot() {
 	local cpu
 	enter_release "$1"
 	for cpu in ${CPU:-zen4 zen5 zen6}; do
-		check "verify on $cpu" env KERNEL="$CHECKOUT" CONFIG=guest CPU="$cpu" RUN=zenpmu-verify "$ROOT/scripts/vm"
+		check "verify on $cpu" env KERNEL="$CHECKOUT" CONFIG=guest CPU="$cpu" RUN='zenpmu-verify kernel' "$ROOT/scripts/vm"
 	done
 }

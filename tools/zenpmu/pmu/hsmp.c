@@ -1,23 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Asks a socket's firmware for its figures. RHEL 8 has no asm/amd_hsmp.h, so the ABI is here. */
+/* Asks a socket's firmware for its figures. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdint.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "hsmp-abi.h"
 #include "hsmp.h"
-
-struct hsmp_message {
-	uint32_t msg_id;
-	uint16_t num_args, response_sz;
-	uint32_t args[8];
-	uint16_t sock_ind;
-};
-
-#define HSMP_IOCTL_CMD _IOWR(0xf8, 0, struct hsmp_message)
-#define HSMP_GET_FCLK_MCLK 0x0f
-#define HSMP_GET_DDR_BANDWIDTH 0x14
 
 /* Both are in GB/s, although the kernel's header says Gbps. */
 #define BANDWIDTH_IN_USE(word) ((word) >> 8 & 0xfff)
