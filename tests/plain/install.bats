@@ -319,6 +319,14 @@ whole_story() {
 	boots_into "$OLD"
 }
 
+@test "a wrong figure of the monitor does not stop promote" {
+	use_server deb
+	on_server zenpmu-install --reboot /packages
+	fault figure wrong
+	on_server zenpmu-promote
+	boots_into "$NEW"
+}
+
 # verdicts PLATFORM A1_RESULT A1_DETAIL, in the verifier's columns.
 verdicts() {
 	fault verdicts "Ran on:  $1" "$(printf '%-4s %-5s %-22s %s\n' A1 "$2" ref-cycles "$3" \
