@@ -42,6 +42,15 @@ needs_a_stock_kernel_without_umcs() {
 	! stock_has_umcs || skip "this tree has its own UMC driver"
 }
 
+# The series cures this deadlock, so only a stock kernel needs the driver's pause. A deadlock also keeps the guest
+# from powering off.
+@test "a software event may be opened while the module removes its PMUs" {
+	needs_a_stock_kernel_without_umcs
+	boot_stock software 'load_module software_open' CORES=2 UMC_MASK=0xf TIMEOUT=120
+	result software software_open
+	says '^OK$'
+}
+
 @test "what the kernel lacks comes with insmod, and goes with rmmod" {
 	lacks=()
 	stock_has_ref_cycles || lacks+=(ref-cycles)

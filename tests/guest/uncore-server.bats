@@ -33,13 +33,6 @@ counts_at_the_models_rates() {
 	for key in amd_{l3,umc_1}_{opened,refused}; do in_range "$(value "$key")" 20 10000000; done
 }
 
-# A deadlock also keeps the guest from powering off.
-@test "a software event may be opened while the driver removes its PMUs" {
-	boot software software_open CORES=2 UMC_MASK=0xf TIMEOUT=120
-	result software software_open
-	says '^OK$'
-}
-
 @test "no count jumps or stops when another tool writes its registers" {
 	for scenario in "${FOREIGN_WRITES[@]}"; do
 		result shared "$scenario"
