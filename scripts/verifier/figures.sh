@@ -21,14 +21,11 @@ MOST_PERCENT=125
 
 # shellcheck disable=SC2034 # shared
 {
-	# A check sets these: the monitor's options, the names of its figures that a report keeps, and
-	# the events behind them for perf, each with a comma after it.
-	watching=() figures_matching='' raw_events=''
 	# For each NUMA node with memory and a CPU that we may use: its number, that CPU and its socket.
 	nodes=() cpus=() sockets=() has_other_nodes=0
 	load_ms=0 value=0 summary=''
 }
-monitor='' complaints=() last_load=()
+monitor='' watching=() figures_matching='' raw_events='' complaints=() last_load=()
 
 # require_monitor GENERATION PMU...
 require_monitor() {
@@ -82,6 +79,13 @@ watch() {
 watch_others() {
 	watch sleep $IDLE_S
 	mv figures.csv others.csv
+}
+
+# watch_aside 'OPTION...' FUNCTION ARGUMENT...: for a control that needs other figures.
+watch_aside() {
+	local watching last_load
+	read -ra watching <<<"$1"
+	"${@:2}"
 }
 
 # did NAME: what the load has printed under that name, added up over those that ran side by side.
@@ -170,9 +174,12 @@ transcribe_raw_counts() {
 	LINES_AT_EACH_END=32 try_command "$PERF" stat -a -x, -o counts -e "${raw_events}cycles,instructions,duration_time" -- "${last_load[@]}" || true
 }
 
-# judge FUNCTION: which watches, compares and sets $summary. Others may burst, so it has two tries.
+# judge FUNCTION FIGURES EVENTS OPTION...: the function watches with the monitor's OPTIONs, compares,
+# and sets $summary. Other programs may burst, so it has two tries. A report keeps the figures whose
+# names match, and perf's counts of the EVENTS, each of which ends in a comma.
 judge() {
 	local text
+	figures_matching=$2 raw_events=$3 watching=("${@:4}")
 	for _ in 1 2; do
 		complaints=()
 		"$1"

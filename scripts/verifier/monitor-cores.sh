@@ -39,8 +39,7 @@ compare_fills() {
 
 check_A16() {
 	require_monitor 4 cpu
-	watching=(--show fills -C "${cpus[0]}") figures_matching='fills_.*|estimated_.*' raw_events=$FILL_EVENTS
-	judge compare_fills
+	judge compare_fills 'fills_.*|estimated_.*' $FILL_EVENTS --show fills -C "${cpus[0]}"
 }
 
 # As for the monitor, version 1's hierarchy comes first.
@@ -86,9 +85,7 @@ check_A17() {
 	top=$(cgroup_top)
 	[[ $top ]] || not_possible "no cgroups are mounted"
 	mkdir -p "$top/$CGROUP_PREFIX".{reader,spinner} 2>/dev/null || no_permission "this process may not make cgroups in $top"
-	watching=(-G "/$CGROUP_PREFIX.reader" -G "/$CGROUP_PREFIX.spinner")
-	figures_matching='busy_cpus|cycles_.*|ipc|estimated_.*' raw_events=$FILL_EVENTS
-	judge compare_containers
+	judge compare_containers 'busy_cpus|cycles_.*|ipc|estimated_.*' $FILL_EVENTS -G "/$CGROUP_PREFIX.reader" -G "/$CGROUP_PREFIX.spinner"
 }
 
 # compare_power_for MS [LOAD...]
@@ -114,6 +111,5 @@ compare_power() {
 check_A18() {
 	require_monitor 3 power
 	[[ -e /dev/hsmp ]] || not_possible "there is no /dev/hsmp to compare with"
-	watching=(--show power) figures_matching=package_watts raw_events=power/energy-pkg/,
-	judge compare_power
+	judge compare_power package_watts power/energy-pkg/, --show power
 }

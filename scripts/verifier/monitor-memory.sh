@@ -68,12 +68,11 @@ compare_latency() {
 }
 
 check_A12() {
-	local sampled=umask=0x3f,enallcores=1,enallslices=1,sliceid=3,threadmask=3
+	local events sampled=umask=0x3f,enallcores=1,enallslices=1,sliceid=3,threadmask=3
 	require_monitor 1 amd_l3
-	watching=(--show ccx) figures_matching='l3_.*|busy_mhz'
-	raw_events=$(printf 'amd_l3/%s/,' event=0x04,umask=0x01 event=0xa{c,d},$sampled)
-	((generation >= 4)) || raw_events=$(printf 'amd_l3/%s/,' event=0x04,umask=0x01 event=0x90 event=0x9a,umask=0x{3f,ff})
-	judge compare_latency
+	events=$(printf 'amd_l3/%s/,' event=0x04,umask=0x01 event=0xa{c,d},$sampled)
+	((generation >= 4)) || events=$(printf 'amd_l3/%s/,' event=0x04,umask=0x01 event=0x90 event=0x9a,umask=0x{3f,ff})
+	judge compare_latency 'l3_.*|busy_mhz' "$events" --show ccx
 }
 
 # watch_traffic NODE: from the first CPU. Sets $reads and $writes, in MB/s.
@@ -102,8 +101,7 @@ compare_fabric() {
 
 check_A13() {
 	require_monitor 4 amd_df amd_umc_0
-	watching=(--show 'fabric,socket') figures_matching='(.*_dram_)?(read|write)_mb_per_s' raw_events=$(all_fabric_events)
-	judge compare_fabric
+	judge compare_fabric '(.*_dram_)?(read|write)_mb_per_s' "$(all_fabric_events)" --show fabric,socket
 }
 
 # expect_side SOCKET local|remote OTHER_SIDE. A socket counts what its own memory serves.
@@ -132,8 +130,7 @@ compare_sockets() {
 check_A14() {
 	require_monitor 4 amd_df
 	((sockets[0] != sockets[-1])) || not_possible "it takes two sockets, each with NUMA nodes of its own"
-	watching=(--show fabric) figures_matching='.*_dram_.*|xgmi_.*' raw_events=$(all_fabric_events)
-	judge compare_sockets
+	judge compare_sockets '.*_dram_.*|xgmi_.*' "$(all_fabric_events)" --show fabric
 }
 
 # watch_each_node LOAD
@@ -148,8 +145,8 @@ watch_each_node() {
 # The chase has few lines, and so loads the channels unevenly. Neighbours that still agree within 0.2%
 # of their share count the same UMC, unless they are as few as chance makes them. One event needs no turns.
 expect_no_twins() {
-	local umc window previous=-1 twins=() watching=(-M umc_mem_read_bandwidth) last_load=()
-	watch_each_node latency
+	local umc window previous=-1 twins=()
+	watch_aside '-M umc_mem_read_bandwidth' watch_each_node latency
 	window=$((2 * $(millions_per_s "$(did read_bytes)") / $#))
 	for umc; do
 		read_figure "umc $umc" umc_mem_read_bandwidth 1000
@@ -183,9 +180,8 @@ compare_umcs() {
 }
 
 check_A15() {
-	local path
+	local path events=''
 	require_monitor 4 amd_umc_0
-	watching=(--show 'umc,socket') figures_matching='(read|write)_mb_per_s|memclk_mhz|umc_mem_read_bandwidth'
-	for path in "$PMUS"/amd_umc_*; do raw_events+="${path##*/}/event=0xa,rdwrmask=1/,"; done
-	judge compare_umcs
+	for path in "$PMUS"/amd_umc_*; do events+="${path##*/}/event=0xa,rdwrmask=1/,"; done
+	judge compare_umcs '(read|write)_mb_per_s|memclk_mhz|umc_mem_read_bandwidth' "$events" --show umc,socket
 }

@@ -18,9 +18,14 @@
 #define L3_LATENCY_10_NS 0xac
 #define L3_SAMPLED_REQUESTS 0xad
 
+static const struct zen_cpu *cpu_at(CPUState *cs)
+{
+	return cs ? cpu_env(cs)->zen.cpu : NULL;
+}
+
 #define for_each_cpu_of_machine(cpu)                                                               \
-	for (CPUState *cs = first_cpu; cs; cs = CPU_NEXT(cs))                                      \
-		for (const struct zen_cpu *cpu = cpu_env(cs)->zen.cpu; cpu; cpu = NULL)
+	for (const struct zen_cpu *cpu = cpu_at(first_cpu); cpu;                                   \
+	     cpu = cpu_at(CPU_NEXT(CPU(cpu->x86))))
 
 enum { SAME_SOCKET = 1, OTHER_SOCKET = 2, ANY_SOCKET = 3 };
 

@@ -3,8 +3,8 @@
 # Runs inside the guest: the verifier's checks of the monitor, on a sound part and on faulty ones.
 
 PICK_FAULT=0x7a650003
-declare -A PART_FAULTS=([latency-unit]=1 [dram-beats]=2 [sides]=3 [link-beats]=4 [umcs-elsewhere]=5 [fills]=6 [instructions]=7
-	[energy-unit]=8 [umcs-twice]=9)
+declare -A PART_FAULTS=(['latency-unit']=1 ['dram-beats']=2 [sides]=3 ['link-beats']=4 ['umcs-elsewhere']=5 [fills]=6 [instructions]=7
+	['energy-unit']=8 ['umcs-twice']=9)
 
 scenario_with_cgroups() { mount_cgroup2; }
 scenario_on_second_socket() { taskset -c 1 zenpmu-verify "$@"; }

@@ -21,11 +21,12 @@ struct frequent {
 	uint32_t *slots; /* an index plus one, or 0 */
 	unsigned int order; /* of the number of slots */
 	size_t used, limit;
-	uint64_t *
-		sieve; /* once the table has been full: a bit for each value that has come lately */
-	int64_t drops_left; /* until the sieve is cleared */
 	struct amount total;
 	uint64_t error, heaviest;
+
+	/* Once the table has been full: a bit for each value that has come lately. */
+	uint64_t *sieve;
+	int64_t drops_left; /* until the sieve is cleared */
 };
 
 void frequent_init(struct frequent *table, size_t limit);
