@@ -147,7 +147,7 @@ needs_stock_tree() {
 	[[ $(git -C "$tree" log -${#series[@]} --format=%at | sort -u) == 1800000000 ]]
 	letter=$BUILD/series/0000-cover-letter.txt
 	grep -F "Subject: [PATCH 0/${#series[@]}] " "$letter"
-	diff <(git -C "$tree" log -${#series[@]} --reverse --format='  %s') <(grep '^  perf' "$letter")
+	diff <(git -C "$tree" log -${#series[@]} --reverse --format='  %s') <(grep -E '^  [^ :]+[^:]*: ' "$letter")
 	diff <(git -C "$tree" diff --name-only "HEAD~${#series[@]}") <(awk '$2 == "|" { print $1 }' "$letter")
 	lines_gained() { awk '/files changed/ { print $1, $4 - $6 }'; }
 	[[ $(git -C "$tree" diff --shortstat "HEAD~${#series[@]}" | lines_gained) == "$(lines_gained <"$letter")" ]]
