@@ -13,7 +13,8 @@ monitor_checks_of() {
 	echo A12
 	(($2 < 4)) || echo A15
 	case $1 in
-	genoa | turin-dense | turin-9755) echo A13 A14 A18 ;;
+	genoa | turin-9755) echo A13 A14 A18 ;;
+	turin-dense) echo A13 A14 ;; # its HSMP needs AMD's own driver
 	genoa-9124 | bergamo | turin) echo A13 A18 ;;
 	storm-peak) echo A13 ;;
 	esac
