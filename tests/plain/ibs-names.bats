@@ -68,6 +68,8 @@ setup() {
 			}
 		} }' | recording
 	has_rows "$(paste -sd' ' expect)" time,dso
+	# Without the time, one pass counts by address, and must notice that an address has changed its meaning.
+	diff <(sed 's/.*,//; s/:1$//' expect | sort | uniq -c | awk '{ print $2 ":" $1 }' | sort) <(rows dso | tr ' ' '\n' | sort)
 }
 
 @test "a file with another build id gives offsets, unless perf's cache or --symfs has the right one" {

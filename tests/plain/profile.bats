@@ -108,7 +108,8 @@ changed() {
 
 @test "the test of a difference errs in one pair of a hundred, and finds 10% in 19 of 20 with five runs" {
 	gcc -O2 -Wall -Wextra -Werror -I"$PROJECT/tools/zenpmu" -o noise "$PROJECT"/{tests,tools/zenpmu}/profile/noise.c -lm
-	./noise "${SEED:-1}" | tee rates
+	./noise "${SEED:-1}" >rates
+	cat rates
 	while read -r runs steady unsteady slower; do
 		in_range "$steady" 0 70
 		[[ $runs == 1,1 ]] || in_range "$unsteady" 2 70
