@@ -43,9 +43,10 @@ needs_a_stock_kernel_without_umcs() {
 }
 
 # The series cures this deadlock, so only a stock kernel needs the driver's pause. A deadlock also keeps the guest
-# from powering off.
+# from powering off, so the boot is a part of the test.
 @test "a software event may be opened while the module removes its PMUs" {
 	needs_a_stock_kernel_without_umcs
+	prepare_module
 	boot_stock software 'load_module software_open' CORES=2 UMC_MASK=0xf TIMEOUT=120
 	result software software_open
 	says '^OK$'
