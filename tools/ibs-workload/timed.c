@@ -91,7 +91,6 @@ void timed_traffic(double duration_ns)
 		bytes += LINES * LINE_BYTES;
 	} while (now_ns(CLOCK_MONOTONIC) < end_ns);
 	printf("read_bytes %.0f\nwritten_bytes %.0f\n", bytes, bytes / 2);
-	print_cpu_time();
 }
 
 static double ns_per_step(void *at)
