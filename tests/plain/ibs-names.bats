@@ -144,6 +144,13 @@ setup() {
 	has_rows 'LazyCompile:*draw app.js:1 perf-1000.map+0x10800:1' sym --symfs root
 }
 
+@test "two names with one CRC-32 stay two" {
+	printf '%s\n' 'map 0x10000 0x1000 0 //anon' "$(op 0x10000)" "$(op 0x10000)" "$(op 0x10020)" | recording
+	mkdir -p root/tmp
+	printf '%s\n' '10000 20 plumless' '10020 20 buckeroo' >root/tmp/perf-1000.map
+	has_rows 'plumless:2 buckeroo:1' sym --symfs root
+}
+
 @test "data is a variable, or else a mapping; and a row has its latencies and shares" {
 	table=$(address_of "$busy" table) zeroed=$(address_of "$busy" zeroed)
 	{

@@ -1,28 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <locale.h>
-#include <search.h>
 #include <stdbool.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
+#include <zlib.h>
 
 #include "array.h"
 #include "buffer.h"
 #include "text.h"
+#include "tuples.h"
 
-static int compare_texts(const void *left, const void *right)
-{
-	return strcmp(left, right);
-}
-
+/* Texts with one checksum get a number each. */
 const char *intern(const char *text)
 {
-	static void *known;
-	const char **found = tfind(text, &known, compare_texts);
+	static struct tuples known = TUPLES(2, 1);
 
-	if (!found)
-		found = check_allocation(tsearch(xstrdup(text), &known, compare_texts));
-	return *found;
+	for (uint64_t key[] = { crc32(0, (const void *)text, strlen(text)), 0 };; key[1]++) {
+		uint64_t *slot = tuples_extra(&known, tuples_add(&known, key));
+
+		*slot = *slot ?: word_of(xstrdup(text));
+		if (!strcmp(pointer_of(*slot), text))
+			return pointer_of(*slot);
+	}
 }
 
 const char *intern_and_free(char *text)

@@ -8,6 +8,7 @@
 
 #define FIRST_SLOTS 64
 #define MOST_PREFETCHED 64
+#define WORDS_PER_LINE 8
 
 static int compare_keys(const uint64_t *a, const uint64_t *b, size_t words)
 {
@@ -83,20 +84,25 @@ size_t tuples_find(const struct tuples *table, const uint64_t *key)
 	return table->count ? (size_t)slot_for(table, key, hash_of(table, key))->row - 1 : SIZE_MAX;
 }
 
-void tuples_prefetch(const struct tuples *table, const uint64_t *keys, size_t count)
+void tuples_prefetch(const struct tuples *table, const uint64_t *keys, size_t stride, size_t count)
 {
-	const struct tuple_slot *homes[MOST_PREFETCHED];
+	const size_t last = table->nr_slots - 1;
+	uint32_t hashes[MOST_PREFETCHED];
 
 	count = table->count ? MIN(count, MOST_PREFETCHED) : 0;
 	for (size_t i = 0; i < count; i++) {
-		homes[i] = &table->slots[hash_of(table, keys + i * table->key_words) &
-					 (table->nr_slots - 1)];
-		__builtin_prefetch(homes[i]);
+		hashes[i] = hash_of(table, keys + i * stride);
+		__builtin_prefetch(&table->slots[hashes[i] & last]);
 	}
 	for (size_t i = 0; i < count; i++) {
-		const uint64_t *row = tuples_row(table, (homes[i]->row ?: 1) - 1);
+		const struct tuple_slot *slot = &table->slots[hashes[i] & last];
+		const uint64_t *row;
 
-		__builtin_prefetch(row);
+		for (size_t at = hashes[i]; slot->row && slot->hash != hashes[i];)
+			slot = &table->slots[++at & last];
+		row = tuples_row(table, (slot->row ?: 1) - 1);
+		for (size_t word = 0; word < table->row_words; word += WORDS_PER_LINE)
+			__builtin_prefetch(row + word);
 		__builtin_prefetch(row + table->row_words - 1);
 	}
 }

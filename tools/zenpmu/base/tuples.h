@@ -41,8 +41,8 @@ static inline uint64_t *tuples_extra(const struct tuples *table, size_t index)
 size_t tuples_add(struct tuples *table, const uint64_t *key);
 /* SIZE_MAX if there is none. */
 size_t tuples_find(const struct tuples *table, const uint64_t *key);
-/* For @count keys, one after another, that are wanted next. Their cache misses then overlap. */
-void tuples_prefetch(const struct tuples *table, const uint64_t *keys, size_t count);
+/* For @count keys, @stride words apart, that are wanted next. Their cache misses then overlap. */
+void tuples_prefetch(const struct tuples *table, const uint64_t *keys, size_t stride, size_t count);
 
 /* By key. After this, rows can only be read. */
 void tuples_sort(struct tuples *table);

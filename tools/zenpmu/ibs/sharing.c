@@ -84,11 +84,32 @@ void sharing_preview(struct sharing *sharing, const struct sample *sample)
 		tuples_add(&sharing->contended_lines, line);
 }
 
+static void enter_accesses(struct sharing *sharing)
+{
+	struct tuples *table = &sharing->accesses;
+
+	tuples_prefetch(table, &sharing->waiting->line, ACCESS_WORDS, sharing->nr_waiting);
+	for (size_t i = 0; i < sharing->nr_waiting; i++) {
+		const struct access *one = &sharing->waiting[i];
+		struct access *sum = (void *)tuples_row(table, tuples_add(table, &one->line));
+
+		sum->samples++;
+		for (enum distance distance = 0; distance < NR_DISTANCES; distance++)
+			sum->contended[distance] += one->contended[distance];
+		sum->cycles += one->cycles;
+		sum->weighted_cycles += one->weighted_cycles;
+		sum->address = one->address;
+	}
+	sharing->nr_waiting = 0;
+}
+
 static void add_access(struct sharing *sharing, const struct sample *sample, size_t line)
 {
 	const uint64_t address = value_or(sharing, LINEAR, sample, 0), first = address % LINE_BYTES;
 	const uint64_t source = value_or(sharing, SOURCE, sample, 0);
-	const struct access key = {
+	struct access *access = &sharing->waiting[sharing->nr_waiting];
+
+	*access = (struct access){
 		.line = line,
 		.first_byte = first,
 		.last_byte = MIN(first + value_or(sharing, WIDTH, sample, 1), LINE_BYTES) - 1,
@@ -99,22 +120,19 @@ static void add_access(struct sharing *sharing, const struct sample *sample, siz
 		.tid = sample->context[CONTEXT_TID],
 		.symbol = value_or(sharing, SYMBOL, sample, 0),
 		.data = value_or(sharing, DATA, sample, 0),
+		.address = address - first,
 	};
-	struct access *access;
-
-	if (!key.loads && !key.stores)
+	if (!access->loads && !access->stores)
 		return;
-	access = (struct access *)tuples_row(&sharing->accesses,
-					     tuples_add(&sharing->accesses, &key.line));
-	access->samples++;
-	access->address = address - first;
-	if (!sharing_is_contended(sharing, sample))
-		return;
-	access->contended[source == SOURCE_OWN_CCX	? IN_OWN_CCX
-			  : source == SOURCE_OTHER_NODE ? IN_OTHER_NODE
-							: IN_OTHER_CCX]++;
-	access->cycles += value_or(sharing, LATENCY, sample, 0);
-	access->weighted_cycles += value_or(sharing, LATENCY, sample, 0) * sample->weight;
+	if (sharing_is_contended(sharing, sample)) {
+		access->contended[source == SOURCE_OWN_CCX	? IN_OWN_CCX
+				  : source == SOURCE_OTHER_NODE ? IN_OTHER_NODE
+								: IN_OTHER_CCX] = 1;
+		access->cycles = value_or(sharing, LATENCY, sample, 0);
+		access->weighted_cycles = access->cycles * sample->weight;
+	}
+	if (++sharing->nr_waiting == BATCH_SIZE)
+		enter_accesses(sharing);
 }
 
 void sharing_prefetch(const struct sharing *sharing, const struct sample *const *samples,
@@ -125,7 +143,7 @@ void sharing_prefetch(const struct sharing *sharing, const struct sample *const 
 
 	for (size_t i = 0; i < count; i++)
 		found += find_line(sharing, samples[i], lines[found]);
-	tuples_prefetch(&sharing->contended_lines, *lines, found);
+	tuples_prefetch(&sharing->contended_lines, *lines, 2, found);
 }
 
 size_t sharing_add(struct sharing *sharing, const struct sample *sample)
@@ -204,6 +222,7 @@ void sharing_finish(struct sharing *sharing)
 {
 	struct shared_line line;
 
+	enter_accesses(sharing);
 	tuples_sort(&sharing->accesses);
 	for (size_t i = 0; i < sharing->accesses.count; i += line.nr_accesses) {
 		const struct access *all = (struct access *)sharing->accesses.rows;

@@ -33,6 +33,9 @@ struct shared_line {
 struct sharing {
 	struct key parts[SHARING_PARTS];
 	struct tuples contended_lines, accesses;
+	/* Each is of one sample. They enter the table together, so that its cache misses overlap. */
+	struct access waiting[BATCH_SIZE];
+	size_t nr_waiting;
 
 	/* From sharing_finish(), by their falling weighted cycles. */
 	struct shared_line *lines;

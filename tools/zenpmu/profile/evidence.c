@@ -243,8 +243,8 @@ static void prefetch(struct findings *findings, struct job *job,
 		frames[i][0] = findings->stacks.last_root;
 		frames[i][1] = word_of(place);
 	}
-	tuples_prefetch(&findings->places, *places, count);
-	tuples_prefetch(&findings->stacks.frames, *frames, count);
+	tuples_prefetch(&findings->places, *places, 2, count);
+	tuples_prefetch(&findings->stacks.frames, *frames, 2, count);
 	if (findings->knows_sharing)
 		sharing_prefetch(&findings->sharing, samples, count);
 }
