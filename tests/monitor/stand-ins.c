@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A fixture, not hardware. Preloaded into zenpmu, it moves the machine's files under
- * $FIXTURE and answers for the kernel from four files there. The last matching line counts.
+ * $FIXTURE and answers for the kernel from five files there. The last matching line counts.
  *
  * counts:   TYPE CPU CONFIG COUNT ENABLED_NS RUNNING_NS, gained by each read. CPU -1 is any,
  *           and a negative COUNT is the errno of the open. Times other than a second hold for the
  *           event's whole group.
  * room:     TYPE COUNTERS, on one line. A larger group of that PMU opens, and never runs.
  * tasks:    CPU TID CGROUP, which a probe finds running there. CPU -1 is any.
+ * moves:    WHEN FROM TO, a rename when a ring is mapped ("map") or a probe is started ("probe").
  * dev/hsmp: SOCKET ERRNO FCLK MEMCLK
  *
  * If $CALLS names a file, it gets a line for each event that is opened, switched on or off.
@@ -214,6 +215,20 @@ ssize_t read(int fd, void *buffer, size_t size)
 	return (char *)put_reading(buffer, group) - (char *)buffer;
 }
 
+static void make_moves(const char *now)
+{
+	FILE *file = fopen("/proc/../moves", "r");
+
+	if (!file)
+		return;
+	for (char when[8], from[1024], to[1024];
+	     fscanf(file, "%7s %1023s %1023s", when, from, to) == 3;) {
+		if (!strcmp(when, now))
+			rename(from, to);
+	}
+	fclose(file);
+}
+
 void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
 {
 	bool is_ring = fd >= 0 && fd < MAX_FDS && groups[fd].members && size > PAGE;
@@ -222,6 +237,7 @@ void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t 
 		return MAP_FAILED;
 	address = REAL(mmap)(address, size, protection, flags, fd, offset);
 	if (is_ring && address != MAP_FAILED) {
+		make_moves("map");
 		groups[fd].ring = address;
 		groups[fd].ring->data_offset = PAGE;
 		groups[fd].ring->data_size = size - PAGE;
@@ -256,6 +272,7 @@ static void write_probe_record(int fd)
 	struct perf_event_mmap_page *ring = group->ring;
 	uint64_t words[7 + 2 * MAX_MEMBERS] = { 0, fd }, *end = put_reading(words + 3, group), tid;
 
+	make_moves("probe");
 	*end++ = find_task(group->cpu, &tid);
 	words[0] = PERF_RECORD_SAMPLE | (uint64_t)(end - words) * 8 << 48;
 	words[2] = tid << 32 | tid;

@@ -10,7 +10,8 @@ setup_file() {
 	python3 "$from/metrics/make-catalogue" "$PROJECT"/tools/perf/pmu-events/arch/x86/*/*.json >"$BATS_FILE_TMPDIR/catalogue-rows.h"
 	# shellcheck disable=SC2086 # several words
 	gcc -O1 -g -Wall -Wextra -Werror $SANITIZERS -D_GNU_SOURCE -I"$from" -I"$BATS_FILE_TMPDIR" -o "$BATS_FILE_TMPDIR/units" \
-		"$PROJECT"/tests/monitor/units/*.c "$from"/{base,metrics}/*.c "$from"/counting/{estimate,ledger,schedule}.c "$from/pmu/encoding.c" -lm
+		"$PROJECT"/tests/monitor/units/*.c "$from"/{base,metrics}/*.c "$from"/counting/{estimate,ledger,schedule}.c \
+		"$from"/{pmu/encoding,workloads/cgroup-paths}.c -lm -lz
 }
 
 unit() {
@@ -27,6 +28,10 @@ unit() {
 
 @test "each cgroup gets its own counts and all add up, also beside a rival for the counters and with lost records" {
 	unit ledger
+}
+
+@test "each cgroup that has run keeps its path until the report, and those of removed ones do not pile up" {
+	unit paths
 }
 
 @test "formulas give their values, reasons and errors" {

@@ -255,6 +255,14 @@ has_reached() {
 	[[ $(grep -c '^zenpmu_cgroup_info' page) == 3 ]]
 }
 
+@test "fixture: a job that comes while the groups are opened, and goes just after the first reading, has its name" {
+	mkdir job
+	printf '%s\n' 'map job machine/sys/fs/cgroup/job' 'probe machine/sys/fs/cgroup/job machine/gone' >"$FIXTURE/moves"
+	echo '0 7 ../../../gone' >"$FIXTURE/tasks"
+	report --top-cgroups 5
+	[[ $(jq -r 'select(.domain == "cgroup").id' <<<"$output" | sort | paste -sd' ') == '(other) /job' ]]
+}
+
 @test "fixture: thousands of workloads that come and go leave memory and series bounded" {
 	rm -r "$FIXTURE"
 	fixture_machine 8 8 2

@@ -10,7 +10,7 @@ static const struct {
 	void (*run)(void);
 } tests[] = {
 	{ "estimates", test_estimates }, { "schedule", test_schedule }, { "ledger", test_ledger },
-	{ "formulas", test_formulas },	 { "packing", test_packing },
+	{ "formulas", test_formulas },	 { "packing", test_packing },	{ "paths", test_paths },
 };
 
 int main(int argc, char **argv)

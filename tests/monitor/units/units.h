@@ -26,6 +26,7 @@ static inline long random_below(long limit)
 void test_estimates(void);
 void test_schedule(void);
 void test_ledger(void);
+void test_paths(void);
 void test_formulas(void);
 void test_packing(void);
 

@@ -150,6 +150,8 @@ void counting_open_groups(struct counting *counting)
 				source_open(counting, counting->sources[i]);
 		}
 	}
+	if (counting->booking && !counting->polls)
+		cgroup_paths_walk(&counting->booking->paths);
 }
 
 /* The kernel moves uncore events to another CPU, but their times do not survive the move. */

@@ -23,8 +23,12 @@ static void remember(void *context, uint64_t id, const char *path)
 void cgroup_paths_init(struct cgroup_paths *paths)
 {
 	*paths = (struct cgroup_paths){ .by_id = TUPLES(1, EXTRA_WORDS) };
+}
+
+void cgroup_paths_walk(struct cgroup_paths *paths)
+{
 	cgroup_walk(remember, paths);
-	paths->pruned_count = paths->by_id.count;
+	paths->has_walked = true;
 }
 
 void cgroup_paths_free(struct cgroup_paths *paths)
@@ -46,8 +50,7 @@ const char *cgroup_paths_find(struct cgroup_paths *paths, uint64_t id)
 	size_t index = tuples_find(&paths->by_id, &id);
 
 	if (index == SIZE_MAX && !paths->has_walked) {
-		paths->has_walked = true;
-		cgroup_walk(remember, paths);
+		cgroup_paths_walk(paths);
 		index = tuples_find(&paths->by_id, &id);
 	}
 	if (index == SIZE_MAX)
@@ -56,26 +59,30 @@ const char *cgroup_paths_find(struct cgroup_paths *paths, uint64_t id)
 	return pointer_of(tuples_extra(&paths->by_id, index)[PATH]);
 }
 
-/* One that was seen in the last period may have run in this one before it was removed. */
-static void prune(struct cgroup_paths *paths)
+static void keep_those_seen(struct cgroup_paths *paths)
 {
 	struct cgroup_paths old = *paths;
 
 	cgroup_paths_init(paths);
+	paths->period = old.period;
 	for (size_t i = 0; i < old.by_id.count; i++) {
 		const uint64_t *entry = tuples_extra(&old.by_id, i);
 
 		if (entry[LAST_SEEN] == old.period)
 			remember(paths, *tuples_row(&old.by_id, i), pointer_of(entry[PATH]));
 	}
+	paths->pruned_count = paths->by_id.count;
 	cgroup_paths_free(&old);
 }
 
-/* The kernel tells of new cgroups only from the first period on. */
+/* A cgroup that the walk misses may have run since the last reading, so it stays for this period. */
 void cgroup_paths_start_period(struct cgroup_paths *paths)
 {
-	if (!paths->period || paths->by_id.count > 2 * paths->pruned_count + SPARE_ENTRIES)
-		prune(paths);
+	if (paths->is_pruning)
+		keep_those_seen(paths);
 	paths->period++;
+	paths->is_pruning = paths->by_id.count > 2 * paths->pruned_count + SPARE_ENTRIES;
+	if (paths->is_pruning)
+		cgroup_paths_walk(paths);
 	paths->has_walked = false;
 }

@@ -11,12 +11,16 @@ struct cgroup_paths {
 	struct tuples by_id;
 	uint64_t period;
 	bool has_walked;
+	/* This period began with a walk, and what is not seen in it will be dropped. */
+	bool is_pruning;
 	/* After the last pruning. */
 	size_t pruned_count;
 };
 
 void cgroup_paths_init(struct cgroup_paths *paths);
 void cgroup_paths_free(struct cgroup_paths *paths);
+/* For when the kernel has begun to tell of new cgroups, and before anything is counted. */
+void cgroup_paths_walk(struct cgroup_paths *paths);
 /* From the kernel's record of a new cgroup. */
 void cgroup_paths_note(struct cgroup_paths *paths, uint64_t id, const char *path);
 /* NULL if it is not known. The text lasts until the next period. */
