@@ -144,6 +144,17 @@ setup() {
 	has_rows 'LazyCompile:*draw app.js:1 perf-1000.map+0x10800:1' sym --symfs root
 }
 
+@test "a map and a kallsyms give the same names with each kind of line end" {
+	printf '%s\n' 'map 0x10000 0x1000 0 //anon' "map $KERNEL_BASE 0x100000 $KERNEL_BASE [kernel.kallsyms]_text" \
+		"$(op 0x10020)" "$(op 0x10020)" "$(op 0xffffffff81000210)" | recording
+	mkdir -p root/tmp
+	for end in $'\n' $'\r\n' $'\r' $'\n\n'; do
+		printf "%s$end" '10000 20 first' '10020 20 second' >root/tmp/perf-1000.map
+		printf "%s$end" 'ffffffff81000000 T _text' 'ffffffff81000200 T schedule' 'ffffffff81000400 T _etext' >kallsyms
+		has_rows 'second:2 schedule:1' sym --symfs root --kallsyms kallsyms
+	done
+}
+
 @test "two names with one CRC-32 stay two" {
 	printf '%s\n' 'map 0x10000 0x1000 0 //anon' "$(op 0x10000)" "$(op 0x10000)" "$(op 0x10020)" | recording
 	mkdir -p root/tmp

@@ -93,7 +93,7 @@ int open_mapped(uint32_t pid, const char *path)
 	maps = fd < 0 ? fopen(name, "re") : NULL;
 	if (!maps)
 		return fd;
-	for (char *line; fd < 0 && (line = next_line(maps)); free(line)) {
+	for (char *line; fd < 0 && (line = next_proc_line(maps)); free(line)) {
 		uint64_t start, end;
 
 		if (sscanf(line, "%" SCNx64 "-%" SCNx64, &start, &end) != 2 || !strchr(line, '/') ||
@@ -107,14 +107,28 @@ int open_mapped(uint32_t pid, const char *path)
 	return fd;
 }
 
-char *next_line(FILE *file)
+static char *read_line(FILE *file, bool ends_at_return)
 {
 	char line[LONGEST_LINE];
-	int skipped = 0;
+	size_t length = 0;
 
-	if (!fgets(line, sizeof(line), file))
-		return NULL;
-	while (!strchr(line, '\n') && skipped != '\n' && skipped != EOF)
-		skipped = getc(file);
-	return check_allocation(strndup(line, strcspn(line, "\r\n")));
+	for (int next; (next = getc_unlocked(file)) != EOF;) {
+		bool is_end = next == '\n' || (next == '\r' && ends_at_return);
+
+		if (is_end && length)
+			break;
+		if (!is_end && length < sizeof(line) - 1)
+			line[length++] = next;
+	}
+	return length ? check_allocation(strndup(line, length)) : NULL;
+}
+
+char *next_line(FILE *file)
+{
+	return read_line(file, true);
+}
+
+char *next_proc_line(FILE *file)
+{
+	return read_line(file, false);
 }

@@ -14,7 +14,7 @@ static uint32_t own_pid(uint32_t pid)
 	FILE *status = fopen(interned("/proc/%" PRIu32 "/status", pid), "re");
 	uint32_t own = 0;
 
-	for (char *line; status && (line = next_line(status)); free(line)) {
+	for (char *line; status && (line = next_proc_line(status)); free(line)) {
 		if (!strncmp(line, "Pid:\t", 5) || !strncmp(line, "NSpid:\t", 7))
 			own = strtoul(strrchr(line, '\t'), NULL, 10);
 	}
