@@ -15,7 +15,7 @@ int open_mapped(uint32_t pid, const char *path);
 
 /* Without the " (deleted)" that the kernel adds. Interned. */
 const char *path_before_deletion(const char *path);
-/* To be freed, and without its line end, which is LF, CR or both. It is not empty. NULL at the end. */
+/* To be freed, and without its line end, which is LF or CR. It skips empty lines. NULL at the end. */
 char *next_line(FILE *file);
 /* The same with LF alone, because a process can put a CR into its name and its paths. */
 char *next_proc_line(FILE *file);

@@ -29,6 +29,7 @@ void cgroup_paths_walk(struct cgroup_paths *paths)
 {
 	cgroup_walk(remember, paths);
 	paths->has_walked = true;
+	paths->pruned_count = paths->pruned_count ?: paths->by_id.count;
 }
 
 void cgroup_paths_free(struct cgroup_paths *paths)
