@@ -65,11 +65,18 @@ start_containers() {
 	done
 }
 
+# has_figures COUNT AWK_CONDITION OPTION...: a monitor that counts nothing would be cheap.
+has_figures() {
+	local count
+	count=$(zenpmu stat -I 100 -n 1 -f csv "${@:3}" | awk -F, "\$9 ~ /^[0-9]/ && $2" | wc -l)
+	((count == $1)) || { echo "the monitor has $count figures with $2, and not $1" && return 1; }
+}
+
 # perf needs a second command for the cgroups.
 time_the_service() {
 	local machine containers
 	start_containers 0.05
-	(($(zenpmu stat -I 100 -n 1 -f csv "${SERVICE[@]}" | grep -cE ',cgroup,.*,busy_cpus,[0-9]') == 5)) || return
+	has_figures 5 '/,cgroup,.box.*,busy_cpus,/' "${SERVICE[@]}" || return
 	machine=$(measure perf perf stat -a -e "$(default_events)$(further_events)" -I $LONG_MS --interval-count) &&
 		containers=$(measure perf perf stat -a -e "$DEFAULT_CORE_EVENTS$(further_core_events)" --for-each-cgroup box1,box2,box3,box4,box5 -I $LONG_MS --interval-count) &&
 		echo "perf $((${machine#* } + ${containers#* }))" &&
@@ -78,8 +85,8 @@ time_the_service() {
 
 time_in_guest() {
 	local format
-	# A monitor that counts nothing would be cheap.
-	(($(zenpmu stat -I 100 -n 1 -f csv | grep -c ',0,,[0-9.]*,$') == 118)) || return
+	# shellcheck disable=SC2016 # for awk
+	has_figures 118 '!$10' || return
 	measure perf perf stat -a -e "$(default_events)" -I 100 --interval-count || return
 	for format in table csv json prometheus; do
 		measure default-$format zenpmu stat -I 100 -f $format -n || return
