@@ -70,6 +70,24 @@ refuses() {
 	done
 }
 
+# A condition makes it decode each sample, and all valid samples meet this one.
+@test "on each machine, the overview of seeded random records is that of their decoded samples" {
+	awk 'function digits(count,    text) { while (count--) text = text sprintf("%x", rand() * 16); return text }
+		function word() { return digits(rand() < 0.3 ? 1 : rand() < 0.5 ? 7 : 16) }
+		BEGIN { srand(1); for (i = 0; i < 12000; i++) {
+			printf "at period=%d\nop %s %s", 1 + rand() * 1e6, digits(11) (rand() < 0.8 ? "6" : digits(1)) digits(4), digits(2)
+			print " " word() (rand() < 0.01 ? "" : " " word() " " word() " " digits(2) " " word() " " word())
+		} }' >ops
+	for case in "$VECTORS"/*.case; do
+		cat <(grep -E '^(cpuid|caps) ' "$case") ops >random.case
+		"$PERFDATA" random.case -o perf.data
+		ibs --json --top 1000 --align 2 >straight 2>warnings
+		ibs --json --top 1000 --align 2 --where En=1 2>&1 >decoded | diff warnings -
+		diff decoded straight
+		in_range "$(jq .units.ibs_op.samples straight)" 9600 11000
+	done
+}
+
 @test "the overview has data sources, page sizes, latencies and addresses" {
 	run -0 ibs
 	says '^ +1 +14.29% +3=DRAM$'

@@ -17,7 +17,12 @@ static const struct ibs_view *view_for(const struct ibs_options *options)
 		return &groups_view;
 	if (options->sharing)
 		return &sharing_view;
-	return options->folded || options->pprof ? &stacks_view : &summary_view;
+	if (options->folded || options->pprof)
+		return &stacks_view;
+	if (options->request.counts.count || options->request.latencies.count ||
+	    options->conditions.count || options->unit == UNIT_FETCH)
+		return &summary_view;
+	return &overview_view;
 }
 
 static int record_and_show(int argc, char **argv)

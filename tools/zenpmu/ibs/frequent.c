@@ -69,8 +69,8 @@ static uint64_t median_count(const struct frequent *table)
 
 static void resize(struct frequent *table, unsigned int order)
 {
-	/* A batch may go over the load, and take_slot() writes one entry more. */
-	size_t entries = ((size_t)1 << order) / SLOTS_PER_VALUE + BATCH_SIZE + 1;
+	/* A batch may go over the load. */
+	size_t entries = ((size_t)1 << order) / SLOTS_PER_VALUE + BATCH_SIZE;
 
 	free(table->slots);
 	table->order = order;
@@ -101,52 +101,29 @@ void frequent_init(struct frequent *table, size_t limit)
 	resize(table, FIRST_ORDER);
 }
 
-/*
- * Gives @slot to the value if it is free, and returns the index of its entry. Whether it is free
- * cannot be predicted, so this has no branch.
- */
-static __always_inline uint32_t take_slot(uint32_t *slot, struct value_count *entries, size_t *used,
-					  uint64_t value)
-{
-	const uint32_t owner = *slot, is_free = !owner;
-
-	entries[*used] = (struct value_count){ .value = value };
-	*used += is_free;
-	*slot = owner | (*used & -is_free);
-	return *slot - 1;
-}
-
-/* Each round tries one slot for every value, and leaves those that found another there to the next. */
+/* Those that have a bit in @chosen. */
 static void enter(struct frequent *table, const uint64_t *values, const uint64_t *weights,
-		  size_t count)
+		  const size_t *hashes, uint64_t chosen)
 {
-	const struct frequent shape = *table; /* a copy, which the stores below cannot change */
-	uint32_t homes[BATCH_SIZE], found[BATCH_SIZE], waiting[BATCH_SIZE];
-	size_t used = table->used, nr_waiting = 0;
+	const size_t last = nr_slots(table) - 1;
+	struct value_count *entries = table->entries;
+	uint32_t *slots = table->slots;
+	size_t used = table->used;
 
-	for (size_t i = 0; i < count; i++) {
-		homes[i] = hash_of(values[i], shape.order);
-		__builtin_prefetch(&shape.slots[homes[i]], 1);
-	}
-	for (size_t i = 0; i < count; i++)
-		found[i] = take_slot(&shape.slots[homes[i]], shape.entries, &used, values[i]);
-	for (size_t i = 0; i < count; i++) {
-		waiting[nr_waiting] = i;
-		nr_waiting += shape.entries[found[i]].value != values[i];
-	}
-	for (size_t round = 1, left; nr_waiting; round++, nr_waiting = left) {
-		left = 0;
-		for (size_t next = 0; next < nr_waiting; next++) {
-			const size_t i = waiting[left] = waiting[next];
+	for (; chosen; chosen &= chosen - 1) {
+		const size_t i = __builtin_ctzll(chosen);
+		const struct amount amount = { 1, weights[i] };
+		size_t at = hashes[i] >> SIEVE_ORDER;
 
-			found[i] =
-				take_slot(&shape.slots[(homes[i] + round) & (nr_slots(&shape) - 1)],
-					  shape.entries, &used, values[i]);
-			left += shape.entries[found[i]].value != values[i];
+		while (slots[at] && entries[slots[at] - 1].value != values[i])
+			at = (at + 1) & last;
+		if (slots[at]) {
+			amount_add(&entries[slots[at] - 1].amount, amount);
+		} else {
+			entries[used++] = (struct value_count){ values[i], amount };
+			slots[at] = used;
 		}
 	}
-	for (size_t i = 0; i < count; i++)
-		amount_add(&shape.entries[found[i]].amount, (struct amount){ 1, weights[i] });
 	table->used = used;
 	while (table->used > MIN(table->limit, nr_slots(table) / SLOTS_PER_VALUE))
 		make_room(table);
@@ -155,45 +132,46 @@ static void enter(struct frequent *table, const uint64_t *values, const uint64_t
 /*
  * Most values of a full table come once and are cut again. It is cheaper to drop each value the first
  * time that it comes, and to forget now and then which have come. That is a cut of 1 too.
+ * Returns a bit for each value that stays.
  */
-static size_t sift(struct frequent *table, uint64_t *values, uint64_t *weights, size_t count)
+static uint64_t sift(struct frequent *table, const size_t *hashes, size_t count)
 {
-	const unsigned int order = table->order + SIEVE_ORDER;
-	uint64_t *sieve = table->sieve;
-	uint32_t has_come[BATCH_SIZE];
-	size_t kept = 0;
+	uint64_t *sieve = table->sieve, have_come = 0;
 
 	if (table->drops_left <= 0) {
 		memset(sieve, 0, sieve_words(table) * sizeof(*sieve));
 		table->drops_left = DROPS_PER_VALUE * table->limit;
 		table->error++;
 	}
-	for (size_t i = 0; i < count; i++) {
-		const size_t bit = hash_of(values[i], order);
+	for (size_t i = count; i--;) {
+		const uint64_t word = sieve[hashes[i] / 64];
 
-		has_come[i] = sieve[bit / 64] >> bit % 64 & 1;
-		sieve[bit / 64] |= UINT64_C(1) << bit % 64;
+		have_come = 2 * have_come + (word >> hashes[i] % 64 & 1);
+		sieve[hashes[i] / 64] = word | UINT64_C(1) << hashes[i] % 64;
 	}
-	for (size_t i = 0; i < count; i++) {
-		values[kept] = values[i];
-		weights[kept] = weights[i];
-		kept += has_come[i];
-	}
-	table->drops_left -= count - kept;
-	return kept;
+	table->drops_left -= count - __builtin_popcountll(have_come);
+	return have_come;
 }
 
-void frequent_add(struct frequent *table, uint64_t *values, uint64_t *weights, size_t count)
+void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t *weights,
+		  size_t count)
 {
+	const unsigned int order = table->order + SIEVE_ORDER;
 	uint64_t weight = 0, heaviest = table->heaviest;
+	size_t hashes[BATCH_SIZE];
 
+	if (!count)
+		return;
 	for (size_t i = 0; i < count; i++) {
 		weight += weights[i];
 		heaviest = MAX(heaviest, weights[i]);
+		hashes[i] = hash_of(values[i], order);
+		__builtin_prefetch(&table->slots[hashes[i] >> SIEVE_ORDER]);
 	}
 	amount_add(&table->total, (struct amount){ count, weight });
 	table->heaviest = heaviest;
-	enter(table, values, weights, table->sieve ? sift(table, values, weights, count) : count);
+	enter(table, values, weights, hashes,
+	      table->sieve ? sift(table, hashes, count) : UINT64_MAX >> (64 - count));
 }
 
 struct value_count *frequent_finish(struct frequent *table)

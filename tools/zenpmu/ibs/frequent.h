@@ -30,8 +30,9 @@ struct frequent {
 };
 
 void frequent_init(struct frequent *table, size_t limit);
-/* Takes at most BATCH_SIZE, and overwrites both arrays. */
-void frequent_add(struct frequent *table, uint64_t *values, uint64_t *weights, size_t count);
+/* Takes at most BATCH_SIZE. */
+void frequent_add(struct frequent *table, const uint64_t *values, const uint64_t *weights,
+		  size_t count);
 /* Ends the counting, and hands over @table->used entries for the caller to free. */
 struct value_count *frequent_finish(struct frequent *table);
 

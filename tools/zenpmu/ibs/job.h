@@ -25,6 +25,8 @@ struct ibs_view {
 	void (*preview)(struct job *job, const struct sample *const *samples, size_t count);
 	bool (*is_complete)(struct job *job);
 	void (*add)(struct job *job, const struct sample *const *samples, size_t count);
+	/* As a consumer's. It is not for a job that has conditions. */
+	size_t (*add_op_records)(struct job *job, const struct op_records *records);
 	void (*finish)(struct job *job);
 };
 

@@ -64,6 +64,13 @@ static void take_samples(void *state, const struct sample *samples, size_t count
 	run->take(&run->job, chosen, nr_chosen);
 }
 
+static size_t take_op_records(void *state, const struct op_records *records)
+{
+	struct ibs_run *run = state;
+
+	return run->view->add_op_records(&run->job, records);
+}
+
 static void take_other(void *state, struct recording *recording,
 		       const struct perf_event_header *header, struct cursor body)
 {
@@ -92,7 +99,7 @@ static void read_history(struct ibs_run *run)
 	resolver_init(resolver, &run->job.options->sources);
 	notes_read(&resolver->history.notes, run->input.fd, run->input.name);
 	read_recording(run, &(struct consumer){ start, run->take ? take_samples : NULL, take_other,
-						run, "reading the mappings" });
+						run, .activity = "reading the mappings" });
 	resolver_start(resolver, &run->recording);
 	run->has_history = true;
 	if (!recording_has(&run->recording, PERF_SAMPLE_TIME))
@@ -139,10 +146,10 @@ void ibs_run(const struct ibs_options *options, const struct ibs_view *view, voi
 		read_history(&run);
 	run.take = view->add;
 	if (!run.has_history || !view->is_complete || !view->is_complete(&run.job))
-		read_recording(&run, &(struct consumer){ start, take_samples, NULL, &run,
-							 view->prints_as_it_goes
-								 ? NULL
-								 : "reading the samples" });
+		read_recording(&run, &(struct consumer){
+					     start, take_samples, NULL, &run,
+					     view->prints_as_it_goes ? NULL : "reading the samples",
+					     view->add_op_records ? take_op_records : NULL });
 	if (!run.job.resolver.is_quiet)
 		check_samples(&run.recording);
 	view->finish(&run.job);

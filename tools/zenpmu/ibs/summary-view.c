@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The overview, --count and --latency. */
+#include "op-overview.h"
 #include "print.h"
 #include "views.h"
 
+struct summaries {
+	struct summary units[NR_UNITS];
+	struct op_overview *overview; /* from the first record that it gets */
+};
+
 static void start(struct job *job)
 {
-	struct summary *units = job->state = new_array(NR_UNITS, sizeof(*units));
+	struct summaries *summaries = job->state = new_array(1, sizeof(*summaries));
+	struct summary *units = summaries->units;
 
 	request_require(&job->options->request, job->columns);
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
@@ -18,7 +25,7 @@ static void start(struct job *job)
 
 static void add(struct job *job, const struct sample *const *samples, size_t count)
 {
-	struct summary *units = job->state;
+	struct summary *units = ((struct summaries *)job->state)->units;
 
 	if (!units[UNIT_OP].pmu || !units[UNIT_FETCH].pmu) {
 		summary_add(&units[units[UNIT_OP].pmu ? UNIT_OP : UNIT_FETCH], samples, count);
@@ -36,10 +43,23 @@ static void add(struct job *job, const struct sample *const *samples, size_t cou
 	}
 }
 
+static size_t add_op_records(struct job *job, const struct op_records *records)
+{
+	struct summaries *summaries = job->state;
+
+	if (!summaries->overview)
+		summaries->overview =
+			op_overview_new(&summaries->units[UNIT_OP], job->recording->machine_facts);
+	return op_overview_add(summaries->overview, records);
+}
+
 static void finish(struct job *job)
 {
-	struct summary *units = job->state;
+	struct summaries *summaries = job->state;
+	struct summary *units = summaries->units;
 
+	if (summaries->overview)
+		op_overview_finish(summaries->overview);
 	for (enum unit unit = 0; unit < NR_UNITS; unit++) {
 		if (units[unit].pmu)
 			summary_finish(&units[unit]);
@@ -52,9 +72,17 @@ static void finish(struct job *job)
 		print_summary_text(job->recording, units);
 	for (enum unit unit = 0; unit < NR_UNITS; unit++)
 		summary_free(&units[unit]);
-	free(units);
+	free(summaries);
 }
 
 const struct ibs_view summary_view = {
 	.needs_only_registers = true, .start = start, .add = add, .finish = finish
+};
+
+const struct ibs_view overview_view = {
+	.needs_only_registers = true,
+	.start = start,
+	.add = add,
+	.add_op_records = add_op_records,
+	.finish = finish,
 };

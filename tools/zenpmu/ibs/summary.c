@@ -129,6 +129,22 @@ void summary_init(struct summary *summary, enum unit unit, const struct columns 
 	request_for_each(request, columns, add_tally, summary);
 }
 
+static void count_narrow(struct summary *summary, const struct sample *sample, struct amount amount)
+{
+	for (size_t i = 0; i < summary->narrow.count; i++) {
+		struct histogram *tally = summary->narrow.all[i];
+
+		if (column_valid(&tally->column, sample))
+			amount_add(&tally->counts[column_value(&tally->column, sample)], amount);
+	}
+}
+
+void summary_add_alike(struct summary *summary, const struct sample *sample, struct amount amount)
+{
+	amount_add(&summary->total, amount);
+	count_narrow(summary, sample, amount);
+}
+
 static void retire(struct summary *summary, const struct pattern *pattern)
 {
 	struct sample sample;
@@ -139,13 +155,7 @@ static void retire(struct summary *summary, const struct pattern *pattern)
 	for (size_t i = 0; i < summary->nr_parts; i++)
 		sample.ibs.registers[summary->parts[i].index] =
 			rotate(pattern->key, -summary->parts[i].rotation);
-	for (size_t i = 0; i < summary->narrow.count; i++) {
-		struct histogram *tally = summary->narrow.all[i];
-
-		if (column_valid(&tally->column, &sample))
-			amount_add(&tally->counts[column_value(&tally->column, &sample)],
-				   pattern->amount);
-	}
+	count_narrow(summary, &sample, pattern->amount);
 }
 
 static bool is_pattern(const struct pattern *pattern, uint64_t key, uint64_t facts)

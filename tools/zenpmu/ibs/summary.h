@@ -53,6 +53,8 @@ void summary_init(struct summary *summary, enum unit unit, const struct columns 
 		  const struct request *request);
 /* Takes at most BATCH_SIZE. */
 void summary_add(struct summary *summary, const struct sample *const *samples, size_t count);
+/* Counts only the total, the flags and the small fields, for samples that are alike in those. */
+void summary_add_alike(struct summary *summary, const struct sample *sample, struct amount amount);
 void summary_finish(struct summary *summary);
 void summary_free(struct summary *summary);
 

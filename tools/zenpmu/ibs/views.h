@@ -6,5 +6,7 @@
 #include "job.h"
 
 extern const struct ibs_view summary_view, rows_view, groups_view, sharing_view, stacks_view;
+/* The same as the summary, for the overview of all ops. */
+extern const struct ibs_view overview_view;
 
 #endif

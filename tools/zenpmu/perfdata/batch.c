@@ -11,6 +11,7 @@
 #include "details.h"
 
 #define HEADER_SIZE sizeof(struct perf_event_header)
+#define CAPS_SIZE sizeof(uint32_t)
 /* Twenty seconds of a core. It keeps the sums within a word. */
 #define LONGEST_PERIOD (UINT64_C(1) << 36)
 
@@ -60,27 +61,28 @@ static void find_raw_data(const struct recording *recording, struct sample_run *
 		recording_damaged(recording, "a sample is shorter than its fields");
 }
 
-static bool is_like_first(const struct recording *recording, const struct sample_run *run,
-			  const unsigned char *record)
-{
-	size_t id = HEADER_SIZE + recording->id_offset;
-	struct perf_event_header header;
-
-	memcpy(&header, record, sizeof(header));
-	return header.type == PERF_RECORD_SAMPLE && header.size == run->record_size &&
-	       load_u32(record + run->raw_offset) == run->raw_size &&
-	       (recording->nr_events == 1 || load_u64(record + id) == load_u64(run->first + id));
-}
-
 static void extend(const struct recording *recording, struct sample_run *run, size_t bytes,
 		   size_t room)
 {
+	static const struct perf_event_header layout = { .type = UINT32_MAX, .size = UINT16_MAX };
+	const uint64_t mask = load_u64((const void *)&layout), header = load_u64(run->first) & mask;
+	const size_t id_offset = HEADER_SIZE + recording->id_offset;
+	const size_t most = MIN(room, bytes / run->record_size);
+	size_t count = 1;
+
 	/* These vary in length, so the raw data may move although the size is the same. */
 	if (run->event->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN))
 		return;
-	while (run->count < room && (run->count + 1) * run->record_size <= bytes &&
-	       is_like_first(recording, run, record_at(run, run->count)))
-		run->count++;
+	for (; count < most; count++) {
+		const unsigned char *record = record_at(run, count);
+
+		if ((load_u64(record) & mask) != header ||
+		    load_u32(record + run->raw_offset) != run->raw_size ||
+		    (recording->nr_events > 1 &&
+		     load_u64(record + id_offset) != load_u64(run->first + id_offset)))
+			break;
+	}
+	run->count = count;
 }
 
 static const unsigned char *raw_data(const struct sample_run *run, size_t index)
@@ -88,14 +90,22 @@ static const unsigned char *raw_data(const struct sample_run *run, size_t index)
 	return record_at(run, index) + run->raw_offset + sizeof(run->raw_size);
 }
 
+/* Its registers are all there, and in this machine's byte order. */
+static bool is_whole(const struct sample_run *run)
+{
+	return le16toh(1) == 1 &&
+	       run->raw_size >=
+		       CAPS_SIZE + unit_table(run->event->unit)->nr_registers * sizeof(uint64_t);
+}
+
 static void read_registers(struct recording *recording, const struct sample_run run,
 			   struct sample *samples)
 {
 	const struct ibs_unit *unit = unit_table(run.event->unit);
 	const unsigned int machine_facts = recording->machine_facts;
-	const size_t caps = sizeof(uint32_t), word = sizeof(uint64_t);
+	const size_t word = sizeof(uint64_t);
 
-	if (le16toh(1) != 1 || run.raw_size < caps + unit->nr_registers * word) {
+	if (!is_whole(&run)) {
 		for (size_t i = 0; i < run.count; i++) {
 			struct ibs_sample *ibs = &samples[i].ibs;
 
@@ -110,9 +120,10 @@ static void read_registers(struct recording *recording, const struct sample_run 
 		struct ibs_sample *ibs = &samples[i].ibs;
 
 		if (unit == &ibs_op_unit)
-			memcpy(ibs->registers, raw_data(&run, i) + caps, IBS_OP_REGISTERS * word);
+			memcpy(ibs->registers, raw_data(&run, i) + CAPS_SIZE,
+			       IBS_OP_REGISTERS * word);
 		else
-			memcpy(ibs->registers, raw_data(&run, i) + caps,
+			memcpy(ibs->registers, raw_data(&run, i) + CAPS_SIZE,
 			       IBS_FETCH_REGISTERS * word);
 		ibs->unit = unit;
 		ibs->nr_registers = unit->nr_registers;
@@ -150,28 +161,42 @@ static uint64_t weight_of(const struct recorded_event *event, const unsigned cha
 static void add_run(struct batch *batch, struct recording *recording, const struct sample_run run)
 {
 	struct sample *samples = batch->samples + batch->count;
-	const enum unit unit = run.event->unit;
-	size_t kept = 0;
-	uint64_t facts;
+	const struct recorded_event event = *run.event; /* a copy stays in registers */
+	uint64_t facts, facts_of_all = UINT64_MAX;
+	size_t kept;
 
 	read_registers(recording, run, samples);
-	facts = run.event->context_facts |
-		(HAS_REGISTER(samples->ibs.nr_registers) - HAS_REGISTER(0));
+	facts = event.context_facts | (HAS_REGISTER(samples->ibs.nr_registers) - HAS_REGISTER(0));
 	for (size_t i = 0; i < run.count; i++) {
-		if (!(samples[i].ibs.facts & IBS_TAKEN))
-			continue;
-		samples[i].unit = unit;
+		samples[i].unit = event.unit;
 		samples[i].record = record_at(&run, i);
 		samples[i].facts = samples[i].ibs.facts | facts;
-		samples[i].weight = weight_of(run.event, record_at(&run, i));
-		if (recording->wants_context)
-			read_context(recording, run.event, record_at(&run, i), &samples[i]);
-		if (kept != i)
-			samples[kept] = samples[i];
-		kept++;
+		samples[i].weight = weight_of(&event, record_at(&run, i));
+		facts_of_all &= samples[i].facts;
+	}
+	for (size_t i = 0; recording->wants_context && i < run.count; i++)
+		read_context(recording, run.event, record_at(&run, i), &samples[i]);
+	kept = facts_of_all & IBS_TAKEN ? run.count : 0;
+	for (size_t i = kept; i < run.count; i++) {
+		if (samples[i].facts & IBS_TAKEN)
+			samples[kept++] = samples[i];
 	}
 	recording->invalid += run.count - kept;
 	batch->count += kept;
+}
+
+static void pass_on(const struct consumer *consumer, struct recording *recording,
+		    const struct sample_run run)
+{
+	const struct recorded_event event = *run.event;
+	struct op_records records;
+
+	records.registers = raw_data(&run, 0) + CAPS_SIZE;
+	records.stride = run.record_size;
+	records.count = run.count;
+	for (size_t i = 0; i < run.count; i++)
+		records.weights[i] = weight_of(&event, record_at(&run, i));
+	recording->invalid += consumer->op_records(consumer->state, &records);
 }
 
 static void add_clock_sample(struct batch *batch, const struct recording *recording,
@@ -189,8 +214,8 @@ static void add_clock_sample(struct batch *batch, const struct recording *record
 	read_context(recording, run->event, run->first, sample);
 }
 
-size_t batch_read(struct batch *batch, struct recording *recording, struct cursor records,
-		  size_t size)
+size_t batch_read(struct batch *batch, struct recording *recording, const struct consumer *consumer,
+		  struct cursor records, size_t size)
 {
 	const struct cursor body = { .at = records.at + HEADER_SIZE, .left = size - HEADER_SIZE };
 	struct sample_run run = { records.at, 1, size, .event = event_of(recording, body) };
@@ -204,7 +229,10 @@ size_t batch_read(struct batch *batch, struct recording *recording, struct curso
 	} else if (run.event->unit != UNIT_NONE) {
 		find_raw_data(recording, &run, body);
 		extend(recording, &run, records.left, BATCH_SIZE - batch->count);
-		add_run(batch, recording, run);
+		if (consumer->op_records && run.event->unit == UNIT_OP && is_whole(&run))
+			pass_on(consumer, recording, run);
+		else
+			add_run(batch, recording, run);
 	}
 	run.event->samples += run.count;
 	return run.count * size;

@@ -3,7 +3,7 @@
 #ifndef ZENPMU_IBS_BATCH_H
 #define ZENPMU_IBS_BATCH_H
 
-#include "recording.h"
+#include "stream.h"
 
 struct batch {
 	struct sample samples[BATCH_SIZE];
@@ -13,8 +13,9 @@ struct batch {
 /*
  * Takes at least one record, and adds those that are valid IBS samples. @records must start with a
  * whole sample record of @size bytes, and @batch must not be full. Returns the bytes taken.
+ * Records that @consumer takes as they are go to it instead.
  */
-size_t batch_read(struct batch *batch, struct recording *recording, struct cursor records,
-		  size_t size);
+size_t batch_read(struct batch *batch, struct recording *recording, const struct consumer *consumer,
+		  struct cursor records, size_t size);
 
 #endif

@@ -21,7 +21,7 @@ enum context {
 #define HAS_REGISTER(index) (UINT64_C(1) << (32 + (index)))
 #define HAS_CONTEXT(index) (UINT64_C(1) << (48 + (index)))
 
-/* Samples are handled in batches, so that their cache misses overlap. */
+/* Samples are handled in batches, so that their cache misses overlap. A word has a bit for each. */
 #define BATCH_SIZE 64
 
 struct sample {
@@ -31,6 +31,13 @@ struct sample {
 	uint64_t context[NR_CONTEXTS];
 	const unsigned char *record; /* goes with the batch */
 	struct ibs_sample ibs;
+};
+
+/* Op samples that have all their registers, as they lie in the file. Some may not be valid. */
+struct op_records {
+	const unsigned char *registers; /* of the first; they need not be aligned */
+	size_t stride, count;
+	uint64_t weights[BATCH_SIZE];
 };
 
 static inline const struct ibs_unit *unit_table(enum unit unit)

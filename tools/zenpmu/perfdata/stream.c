@@ -167,7 +167,7 @@ static size_t read_samples(struct stream *stream, struct cursor records, size_t 
 	if (stream->batch.count == BATCH_SIZE)
 		hand_over(stream);
 	stream_start(stream->recording, stream->consumer);
-	return batch_read(&stream->batch, stream->recording, records, first_size);
+	return batch_read(&stream->batch, stream->recording, stream->consumer, records, first_size);
 }
 
 /* With 2>&1, perf's messages go into its pipe. Returns the length of one, or 0 if there is none. */

@@ -15,6 +15,8 @@ struct consumer {
 		      const struct perf_event_header *header, struct cursor body);
 	void *state;
 	const char *activity; /* for the progress line; NULL for none */
+	/* Gets what it can take in the place of samples(), and returns how many were not valid. */
+	size_t (*op_records)(void *state, const struct op_records *records);
 };
 
 #define STREAM_TO_END UINT64_MAX
