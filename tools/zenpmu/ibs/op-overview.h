@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Counts whole op samples into the overview, straight from their records. summary_add() gives the
- * same, but decodes each sample first, and takes more than twice as long.
+ * Counts whole op samples into the overview, straight from their records. summary_add() is slower,
+ * since it takes decoded samples. It gives the same, but for address counts that have an error.
  */
 #ifndef ZENPMU_IBS_OP_OVERVIEW_H
 #define ZENPMU_IBS_OP_OVERVIEW_H

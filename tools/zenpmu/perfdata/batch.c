@@ -61,18 +61,21 @@ static void find_raw_data(const struct recording *recording, struct sample_run *
 		recording_damaged(recording, "a sample is shorter than its fields");
 }
 
+/* These vary in length, so the raw data may move although the size is the same. */
+static bool has_one_layout(const struct recorded_event *event)
+{
+	return !(event->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN));
+}
+
 static void extend(const struct recording *recording, struct sample_run *run, size_t bytes,
 		   size_t room)
 {
 	static const struct perf_event_header layout = { .type = UINT32_MAX, .size = UINT16_MAX };
 	const uint64_t mask = load_u64((const void *)&layout), header = load_u64(run->first) & mask;
 	const size_t id_offset = HEADER_SIZE + recording->id_offset;
-	const size_t most = MIN(room, bytes / run->record_size);
+	const size_t most = has_one_layout(run->event) ? MIN(room, bytes / run->record_size) : 1;
 	size_t count = 1;
 
-	/* These vary in length, so the raw data may move although the size is the same. */
-	if (run->event->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN))
-		return;
 	for (; count < most; count++) {
 		const unsigned char *record = record_at(run, count);
 
@@ -174,13 +177,13 @@ static void add_run(struct batch *batch, struct recording *recording, const stru
 		samples[i].weight = weight_of(&event, record_at(&run, i));
 		facts_of_all &= samples[i].facts;
 	}
-	for (size_t i = 0; recording->wants_context && i < run.count; i++)
-		read_context(recording, run.event, record_at(&run, i), &samples[i]);
 	kept = facts_of_all & IBS_TAKEN ? run.count : 0;
 	for (size_t i = kept; i < run.count; i++) {
 		if (samples[i].facts & IBS_TAKEN)
 			samples[kept++] = samples[i];
 	}
+	for (size_t i = 0; recording->wants_context && i < kept; i++)
+		read_context(recording, run.event, samples[i].record, &samples[i]);
 	recording->invalid += run.count - kept;
 	batch->count += kept;
 }
@@ -227,9 +230,14 @@ size_t batch_read(struct batch *batch, struct recording *recording, const struct
 	if (run.event->unit != UNIT_NONE && recording->is_of_clock) {
 		add_clock_sample(batch, recording, &run, body);
 	} else if (run.event->unit != UNIT_NONE) {
+		bool is_passed_on;
+
 		find_raw_data(recording, &run, body);
-		extend(recording, &run, records.left, BATCH_SIZE - batch->count);
-		if (consumer->op_records && run.event->unit == UNIT_OP && is_whole(&run))
+		is_passed_on = consumer->op_records && run.event->unit == UNIT_OP &&
+			       has_one_layout(run.event) && is_whole(&run);
+		extend(recording, &run, records.left,
+		       BATCH_SIZE - (is_passed_on ? 0 : batch->count));
+		if (is_passed_on)
 			pass_on(consumer, recording, run);
 		else
 			add_run(batch, recording, run);
