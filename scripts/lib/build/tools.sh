@@ -24,6 +24,8 @@ collect_tools() (
 	# rpm's flags give way to those of the environment.
 	unset CFLAGS CPPFLAGS LDFLAGS
 	eval "$(distribution_flags)"
+	# The programs are stripped, so debug information would only take time.
+	export CFLAGS+=' -g0'
 	logged "compiling the tools" "$CACHE/logs/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
 		CC="$(with_ccache)" "$TOOLS_STEPS" install "$1"
 	rm -r "$1/objects"
