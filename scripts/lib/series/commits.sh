@@ -87,7 +87,7 @@ import_commits() {
 			printf 'from %s\n' "$parent"
 			parent=:1 last=$name
 		fi
-		file=$PLAN/after/$name/$path
+		file=$PLAN/after/${name//\//:}:${path//\//:}
 		[[ -f $file ]] || file=$PLAN/new/$path
 		if [[ -f $file ]]; then
 			mode=644
@@ -103,12 +103,15 @@ import_commits() {
 
 # Prints the commit before those of ours that lie on top, and that no remote is known to have.
 before_private_commits() {
-	local commit=HEAD line
-	while line=$(tree_git rev-list -n1 --no-merges --min-parents=1 -E --grep='^Zenpmu-(Patch|Reverts): ' \
-		"$commit^!" --not --remotes) && [[ $line ]]; do
-		commit=$line^
-	done
-	tree_git rev-parse "$commit"
+	local commit listed parent other
+	local -A parent_of=()
+	commit=$(tree_git rev-parse HEAD)
+	other=$(tree_git rev-list -n1 --first-parent -E --grep='^Zenpmu-(Patch|Reverts): ' --invert-grep HEAD)
+	while read -r listed parent; do
+		parent_of[$listed]=$parent
+	done < <(tree_git rev-list --parents --first-parent --no-merges --min-parents=1 HEAD --not --remotes ${other:+"$other"})
+	while [[ ${parent_of[$commit]:-} ]]; do commit=${parent_of[$commit]}; done
+	echo "$commit"
 }
 
 # make_commits PATH_LIST: prints what HEAD is to become. Only objects are written; no ref or index is.

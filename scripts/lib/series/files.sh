@@ -18,6 +18,12 @@ copy_file() {
 	cp "$1" "$2"
 }
 
+# copy_files FROM_DIR TO_DIR PATH_LIST: cp would make the directories read-only, if those in FROM_DIR are.
+copy_files() {
+	sed -n 's,/[^/]*$,,p' "$3" | env -C "$2" xargs -rd'\n' mkdir -p
+	env -C "$1" xargs -rd'\n' cp --parents -t "$2" <"$3"
+}
+
 # differing_paths DIR DIR: of the paths on standard input.
 differing_paths() {
 	local path

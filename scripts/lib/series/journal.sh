@@ -29,17 +29,27 @@ update_index() {
 		sheltered_git -c core.safecrlf=false update-index --add --remove --stdin <"$1"
 }
 
-# put_file FROM_DIR PATH: a file that FROM_DIR lacks is deleted, with the directories it leaves empty.
-put_file() {
-	local target=$tree/$2
-	if [[ -e $1/$2 ]]; then
-		[[ -d ${target%/*} ]] || mkdir -p "${target%/*}" || return
-		mv -f "$1/$2" "$target"
-	else
-		rm -f "$target" || return
-		[[ ! -d ${target%/*} || $2 != */* ]] || (cd "$tree" && rmdir -p --ignore-fail-on-non-empty "${2%/*}")
-	fi
-}
+# put_files FROM_DIR PATH...: all relative to the tree. Those that FROM_DIR lacks are deleted, with the
+# directories that they leave empty.
+put_files() (
+	local path dir files gone=()
+	local -A coming=() emptied=()
+	cd "$tree" || return
+	for path in "${@:2}"; do
+		dir=.
+		[[ $path != */* ]] || dir=${path%/*}
+		if [[ -e $1/$path ]]; then coming[$dir]+=$1/$path$'\n'; else gone+=("$path") emptied[$dir]=1; fi
+	done
+	rm -f -- "${gone[@]}" || return
+	for dir in "${!coming[@]}"; do
+		mapfile -t files <<<"${coming[$dir]%$'\n'}"
+		[[ -d $dir ]] || mkdir -p -- "$dir" || return
+		mv -ft "$dir" "${files[@]}" || return
+	done
+	for dir in "${!emptied[@]}"; do
+		[[ $dir == . || ! -d $dir ]] || rmdir -p --ignore-fail-on-non-empty -- "$dir" || return
+	done
+)
 
 # is_as_in old|new PATH: the tree's file is that version, which may be that there is none.
 is_as_in() {
@@ -83,9 +93,7 @@ roll_back() {
 		fi
 	done <"$SCRATCH/unsettled"
 	stop_on_problems "cannot undo the interrupted run in $tree"
-	for path in "${changed[@]}"; do
-		put_file "$journal/old" "$path" || die "cannot restore $tree/$path" "Mend the cause and run again."
-	done
+	put_files "$JOURNAL/old" "${changed[@]}" || die "cannot restore the files of $tree" "Mend the cause and run again."
 	[[ ! -e $journal/head ]] || update_index "$SCRATCH/unsettled" HEAD ||
 		die "cannot restore the git index of $tree" "Mend the cause and run again."
 	((${#changed[@]} == 0)) || say "restored $tree to its state before the interrupted run"
@@ -132,12 +140,11 @@ write_journal() {
 
 # change_tree FROM_DIR PATH_LIST [NEW_HEAD]
 change_tree() {
-	local head=${3:-} path
+	local head=${3:-} paths
 	at_exit recover_tree
 	write_journal "$1" "$2" "$head" || die "cannot write to $tree; nothing was changed" "Is the disk full?"
-	while IFS= read -r path; do
-		put_file "$tree/$JOURNAL/new" "$path" || die "cannot replace $tree/$path"
-	done <"$2"
+	mapfile -t paths <"$2"
+	put_files "$JOURNAL/new" "${paths[@]}" || die "cannot replace the files of $tree"
 	if [[ $head ]]; then
 		update_index "$2" "$head" || die "cannot update the git index of $tree"
 		sheltered_git update-ref -m "zenpmu ${0##*/}" HEAD "$head" || die "cannot move HEAD in $tree"

@@ -8,20 +8,20 @@
 # earlier_versions IS_OURS DIR PATH...: puts into DIR the last version in git's history for which
 # "IS_OURS FILE PATH" fails, if there was one.
 earlier_versions() {
-	local revision path paths=("${@:3}") listed mode
+	local revision path paths=("${@:3}") listed mode blob
+	local -A is_ours=()
 	(($# > 2)) || return 0
 	while read -r revision; do
-		listed=$(tree_git ls-tree --name-only "$revision" -- "${paths[@]}" 2>/dev/null) || break
+		listed=$(tree_git ls-tree "$revision" -- "${paths[@]}" 2>/dev/null) || break
 		paths=()
-		for path in $listed; do
-			tree_git cat-file blob "$revision:$path" >"$SCRATCH/earlier"
-			if "$1" "$SCRATCH/earlier" "$path"; then
-				paths+=("$path")
+		while read -r mode _ blob path && [[ $path ]]; do
+			[[ ${is_ours[$blob $path]:-} ]] || tree_git cat-file blob "$blob" >"$SCRATCH/earlier"
+			if [[ ${is_ours[$blob $path]:-} ]] || "$1" "$SCRATCH/earlier" "$path"; then
+				is_ours[$blob $path]=1 paths+=("$path")
 			else
-				mode=$(tree_git ls-tree "$revision" -- "$path")
 				install -D -m "${mode:3:3}" "$SCRATCH/earlier" "$2/$path"
 			fi
-		done
+		done <<<"$listed"
 		((${#paths[@]})) || break
 	done < <(echo HEAD && tree_git rev-list --first-parent HEAD -- "${paths[@]}" | sed -u 's/$/^/')
 }

@@ -3,7 +3,7 @@
 # Plays the chosen patches through on copies, one patch at a time.
 #
 #   $PLAN/new/           the files as they are to become
-#   $PLAN/after/PATCH/   the hooked files that this patch changes, as it leaves them
+#   $PLAN/after/         each hooked file as each patch leaves it, named PATCH/PATH with colons for slashes
 #   $PLAN/changes        the paths that differ from now
 #   $PLAN/steps          "PATCH PATH" for each of them and each patch that changes it, in order
 
@@ -29,11 +29,12 @@ does_not_fit() {
 change_hook() {
 	local found=${found_hooks["$1 $2"]:-}
 	[[ $found != "${3:-}" ]] || return 0
-	if [[ -f $PLAN/new/$2 ]]; then cp "$PLAN/new/$2" "$SCRATCH/before-hook"; fi
+	# Only one hook in the place of another can leave the file as it was.
+	if [[ $found && ${3:-} && -f $PLAN/new/$2 ]]; then cp "$PLAN/new/$2" "$SCRATCH/before-hook"; fi
 	if { [[ $found ]] && ! unhook "$PLAN/new" "$found"; } || { [[ ${3:-} ]] && ! patch_dir "$PLAN/new" "$SOURCES/$3"; }; then
 		[[ ${is_conflicting[$1]:-} ]] || does_not_fit "$1" "$2"
-	elif ! cmp -s "$SCRATCH/before-hook" "$PLAN/new/$2"; then
-		copy_file "$PLAN/new/$2" "$PLAN/after/$1/$2"
+	elif [[ -z $found || -z ${3:-} ]] || ! cmp -s "$SCRATCH/before-hook" "$PLAN/new/$2"; then
+		cp "$PLAN/new/$2" "$PLAN/after/${1//\//:}:${2//\//:}"
 		echo "$1 $2" >>"$PLAN/hook-steps"
 	fi
 }
@@ -63,6 +64,8 @@ play_patch() {
 			does_not_fit "$1" "$path"
 		elif [[ $kind && ${is_edited[$path]:-} ]]; then
 			merge_edits "$1" "$path" "$source"
+		elif [[ $kind && $source == "current/$path" ]]; then
+			echo "$path" >>"$PLAN/to-copy"
 		elif [[ $kind ]]; then
 			copy_file "$SOURCES/$source" "$PLAN/new/$path"
 		fi
@@ -94,8 +97,12 @@ play_patches() {
 	cp -a "$PLAN/base" "$PLAN/new"
 	hooked_paths | copy_existing "$PLAN/now" "$PLAN/new"
 	patch_order >"$PLAN/order"
+	mkdir "$PLAN/after"
 	: >"$PLAN/hook-steps"
+	: >"$PLAN/to-copy"
 	while read -r name; do play_patch "$name"; done <"$PLAN/order"
+	# All at once, for speed. No hook changes a whole file of ours.
+	copy_files "$SOURCES/current" "$PLAN/new" "$PLAN/to-copy"
 	differing_paths "$PLAN/now" "$PLAN/new" <"$PLAN/paths" >"$PLAN/changes"
 	owners_of_files | sort - "$PLAN/hook-steps" | awk 'FILENAME == ARGV[1] { changes[$1]; next }
 		FILENAME == "-" { if ($2 in changes) steps[$1] = steps[$1] $0 "\n"; next }
