@@ -55,9 +55,17 @@ static unsigned int machine_facts(struct perf_env *env)
 	return facts;
 }
 
-/* Left to each sample: when perf asks, the header of a pipe is still to come. */
+/* Looking the facts up takes longer than decoding a sample. */
+static struct {
+	const struct perf_env *env;
+	unsigned int facts;
+} last_machine;
+
+/* Left to the samples: when perf asks, the header of a pipe is still to come. */
 bool evlist__has_amd_ibs(struct evlist *evlist __maybe_unused)
 {
+	/* A new session's header may have the address of an ended one's. */
+	last_machine.env = NULL;
 	return true;
 }
 
@@ -76,7 +84,10 @@ void evlist__amd_sample_raw(struct evlist *evlist, union perf_event *event,
 	if (!unit)
 		return;
 
-	ibs_sample__read(&decoded, unit, machine_facts(evsel__env(evsel)), sample->raw_data,
-			 sample->raw_size);
+	if (last_machine.env != evsel__env(evsel)) {
+		last_machine.env = evsel__env(evsel);
+		last_machine.facts = machine_facts(evsel__env(evsel));
+	}
+	ibs_sample__read(&decoded, unit, last_machine.facts, sample->raw_data, sample->raw_size);
 	ibs_sample__dump(&decoded, stdout);
 }
