@@ -5,7 +5,7 @@
 O ?= ../build/tools
 CFLAGS ?= -O2 -g
 override CFLAGS += -Wall -Wextra
-override CPPFLAGS += -MMD -MP
+override CPPFLAGS += -MD -MP
 PKG_CONFIG ?= pkg-config
 
 prefix ?= /usr
@@ -33,6 +33,8 @@ $(ZENPMU_OBJECTS): override CPPFLAGS += $(ZENPMU_CPPFLAGS)
 $(O)/zenpmu/ibs/%.o $(O)/zenpmu/perfdata/batch.o: override CFLAGS += -funroll-loops
 $(O)/zenpmu/cmd/main.o: ../VERSION
 $(O)/zenpmu/profile/page.o: $(wildcard zenpmu/profile/page/*)
+# In its depend mode, ccache would overlook the files that .incbin names.
+$(O)/zenpmu/profile/page.o: export CCACHE_DISABLE = 1
 $(O)/zenpmu/metrics/catalogue.o: $(O)/catalogue-rows.h
 $(O)/zenpmu/metrics/catalogue.o: override CPPFLAGS += -I$(O)
 # libiberty demangles names. Debian has its headers in a directory of their own.

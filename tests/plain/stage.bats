@@ -118,3 +118,24 @@ each_is_newer() {
 	rpm -qlp "$BUILD"/packages/kernel-debuginfo-*.rpm | grep -xF "/usr/lib/debug/lib/modules/$release/vmlinux"
 	dpkg-deb -c "$BUILD"/packages/linux-image-*-dbg_*.deb | grep -F "/usr/lib/debug/lib/modules/$release/vmlinux"
 }
+
+# configure_guest SETTING RUNS: the config must have the setting, after so many runs of tinyconfig.
+configure_guest() {
+	# shellcheck disable=SC2016 # for the inner shell
+	bash -c '. "$0/scripts/lib/common.sh"; . "$0/scripts/lib/build/kbuild.sh"; write_config "$1/zenpmu-guest" guest /dev/null' \
+		"$PROJECT" "$source"
+	grep -qx "$1" "$source/zenpmu-guest/.config"
+	[[ $(wc -l <"$source/runs") == "$2" ]]
+}
+
+@test "tinyconfig runs again only when a Kconfig file has changed" {
+	source=$BATS_TEST_TMPDIR/tiny
+	mkdir "$source"
+	# shellcheck disable=SC2016 # for make
+	printf '%s\n' 'tinyconfig: ; @echo >>runs; cp Kconfig $(O)/.config' 'olddefconfig: ; @:' >"$source/Makefile"
+	echo CONFIG_FIRST=y >"$source/Kconfig"
+	configure_guest CONFIG_FIRST=y 1
+	configure_guest CONFIG_FIRST=y 1
+	echo CONFIG_SECOND=y >"$source/Kconfig"
+	configure_guest CONFIG_SECOND=y 2
+}

@@ -20,14 +20,26 @@ kbuild() {
 	run_step kernel "$1" make "${@:2}"
 }
 
+# write_tiny_config OBJECTS: tinyconfig takes a sixth of a rebuild, so its result is kept.
+write_tiny_config() {
+	local kept
+	kept=$1/tinyconfig-$({
+		compiler_version && ld --version
+		find "${1%/*}" -path "${1%/*}/zenpmu-*" -prune -o \( -name 'Kconfig*' -o -name 'tiny*.config' \) -printf '%P %s %T@\n' | sort
+	} | short_sum)
+	if [[ ! -e $kept ]]; then
+		rm -f "$1"/tinyconfig-*
+		kbuild "$1" tinyconfig && mv "$1/.config" "$kept" || return
+	fi
+	# It says no to our options too; they are to get their defaults.
+	sed /_AMD_ZEN/d "$kept" >"$1/.config"
+}
+
 # write_config OBJECTS CONFIG_NAME SETTINGS_FILE
 write_config() {
 	mkdir -p "$1"
 	rm -f "$1/.config"
-	if is_built_in_config "$2"; then
-		# tinyconfig says no to our options too; they are to get their defaults.
-		kbuild "$1" tinyconfig && sed -i /_AMD_ZEN/d "$1/.config" || return
-	fi
+	! is_built_in_config "$2" || write_tiny_config "$1" || return
 	# Vendors sign modules in a later step of their own, and leave the key or the signing out here.
 	{
 		sed "s,^CONFIG_MODULE_SIG_KEY=\"\"$,CONFIG_MODULE_SIG_KEY=\"$GENERATED_KEY\"," "$3"

@@ -114,6 +114,6 @@ pack_base() {
 	tar -c --owner=0 --group=0 --anchored --transform 's,^\./,,S;s,^\.$,,S;s,^,linux/,S' \
 		--exclude './zenpmu-*' --exclude '*/__pycache__' --no-wildcards \
 		-C "$stage" -X "$SCRATCH/unpacked" . -C "$PLAN/base" -T "$SCRATCH/originals" |
-		zstd -qf -T"$JOBS" -o "$work/packing"
+		zstd -1qf -T"$JOBS" -o "$work/packing"
 	mv "$work/packing" "$archive"
 }

@@ -26,6 +26,8 @@ collect_tools() (
 	eval "$(distribution_flags)"
 	# The programs are stripped, so debug information would only take time.
 	export CFLAGS+=' -g0'
+	# This spares ccache a second run of the preprocessor.
+	export CCACHE_DEPEND=1
 	logged "compiling the tools" "$CACHE/logs/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
 		CC="$(with_ccache)" "$TOOLS_STEPS" install "$1"
 	rm -r "$1/objects"
