@@ -61,7 +61,7 @@ static void find_raw_data(const struct recording *recording, struct sample_run *
 		recording_damaged(recording, "a sample is shorter than its fields");
 }
 
-/* These vary in length, so the raw data may move although the size is the same. */
+/* Counter values and call chains vary in length, so raw data can move in records of one size. */
 static bool has_one_layout(const struct recorded_event *event)
 {
 	return !(event->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN));

@@ -19,7 +19,7 @@ struct cgroup_paths {
 
 void cgroup_paths_init(struct cgroup_paths *paths);
 void cgroup_paths_free(struct cgroup_paths *paths);
-/* For when the kernel has begun to tell of new cgroups, and before anything is counted. */
+/* Learns those that exist now. The first call comes once the kernel tells of new ones. */
 void cgroup_paths_walk(struct cgroup_paths *paths);
 /* From the kernel's record of a new cgroup. */
 void cgroup_paths_note(struct cgroup_paths *paths, uint64_t id, const char *path);
