@@ -70,6 +70,21 @@ survives() {
 	survives revert apply KILL
 }
 
+@test "a signal to the script alone waits for the rename under way" {
+	before=$(git_snapshot "$tree")
+	stand_in mv <<-EOF
+		if [[ \$* == *journal/new/* ]]; then
+			kill \$(pgrep -s0 -x apply)
+			sleep 0.4
+		elif [[ \$* == *journal\ *journal.unused ]]; then
+			sleep 0.8
+		fi
+		exec /bin/mv "\$@"
+	EOF
+	KERNEL=$tree run -143 /usr/bin/setsid --wait "$PROJECT/scripts/apply"
+	diff <(echo "$before") <(git_snapshot "$tree")
+}
+
 @test "a run killed after HEAD moved counts as done" {
 	put_under_git "$tree"
 	steps=$(count_steps apply)

@@ -106,10 +106,10 @@ before_private_commits() {
 	local commit listed parent other
 	local -A parent_of=()
 	commit=$(tree_git rev-parse HEAD)
-	other=$(tree_git rev-list -n1 --first-parent -E --grep='^Zenpmu-(Patch|Reverts): ' --invert-grep HEAD)
+	other=$(tree_git rev-list -n1 --first-parent -E --grep='^Zenpmu-(Patch|Reverts): ' --invert-grep HEAD --)
 	while read -r listed parent; do
 		parent_of[$listed]=$parent
-	done < <(tree_git rev-list --parents --first-parent --no-merges --min-parents=1 HEAD --not --remotes ${other:+"$other"})
+	done < <(tree_git rev-list --parents --first-parent --no-merges --min-parents=1 HEAD --not --remotes ${other:+"$other"} --)
 	while [[ ${parent_of[$commit]:-} ]]; do commit=${parent_of[$commit]}; done
 	echo "$commit"
 }

@@ -30,26 +30,25 @@ update_index() {
 }
 
 # put_files FROM_DIR PATH...: all relative to the tree. Those that FROM_DIR lacks are deleted, with the
-# directories that they leave empty.
-put_files() (
+# directories that they leave empty. This is no subshell, so a signal waits for the rename under way.
+put_files() {
 	local path dir files gone=()
 	local -A coming=() emptied=()
-	cd "$tree" || return
 	for path in "${@:2}"; do
 		dir=.
 		[[ $path != */* ]] || dir=${path%/*}
-		if [[ -e $1/$path ]]; then coming[$dir]+=$1/$path$'\n'; else gone+=("$path") emptied[$dir]=1; fi
+		if [[ -e $tree/$1/$path ]]; then coming[$dir]+=$'\n'$1/$path; else gone+=("$tree/$path") emptied[$dir]=1; fi
 	done
-	rm -f -- "${gone[@]}" || return
+	rm -f "${gone[@]}" || return
 	for dir in "${!coming[@]}"; do
-		mapfile -t files <<<"${coming[$dir]%$'\n'}"
-		[[ -d $dir ]] || mkdir -p -- "$dir" || return
-		mv -ft "$dir" "${files[@]}" || return
+		mapfile -t -s1 files <<<"${coming[$dir]}"
+		[[ -d $tree/$dir ]] || mkdir -p "$tree/$dir" || return
+		mv -ft "$tree/$dir" "${files[@]/#/"$tree/"}" || return
 	done
 	for dir in "${!emptied[@]}"; do
-		[[ $dir == . || ! -d $dir ]] || rmdir -p --ignore-fail-on-non-empty -- "$dir" || return
+		[[ $dir == . || ! -d $tree/$dir ]] || env -C "$tree" rmdir -p --ignore-fail-on-non-empty -- "$dir" || return
 	done
-)
+}
 
 # is_as_in old|new PATH: the tree's file is that version, which may be that there is none.
 is_as_in() {
