@@ -128,7 +128,7 @@ configure_guest() {
 	[[ $(wc -l <"$source/runs") == "$2" ]]
 }
 
-@test "tinyconfig runs again only when a Kconfig file has changed" {
+@test "tinyconfig runs again only when a Kconfig file or the architecture has changed" {
 	source=$BATS_TEST_TMPDIR/tiny
 	mkdir "$source"
 	# shellcheck disable=SC2016 # for make
@@ -138,4 +138,6 @@ configure_guest() {
 	configure_guest CONFIG_FIRST=y 1
 	echo CONFIG_SECOND=y >"$source/Kconfig"
 	configure_guest CONFIG_SECOND=y 2
+	ARCH=arm64 configure_guest CONFIG_SECOND=y 3
+	configure_guest CONFIG_SECOND=y 4
 }

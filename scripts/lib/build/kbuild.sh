@@ -24,7 +24,7 @@ kbuild() {
 write_tiny_config() {
 	local kept
 	kept=$1/tinyconfig-$({
-		compiler_version && ld --version
+		echo "${ARCH:-} ${LLVM:-} ${CROSS_COMPILE:-}" && compiler_version && ld --version
 		find "${1%/*}" -path "${1%/*}/zenpmu-*" -prune -o \( -name 'Kconfig*' -o -name 'tiny*.config' \) -printf '%P %s %T@\n' | sort
 	} | short_sum)
 	if [[ ! -e $kept ]]; then

@@ -88,7 +88,7 @@ compile_kernel() {
 	# Some trees build a vendor module whatever the config, and it needs what the guest lacks.
 	! is_built_in_config "$2" || local -x KBUILD_MODPOST_WARN=1
 	release=$(configure_kernel "${@:1:3}")
-	logged "compiling Linux $release" "$logs/kernel.log" run_step kernel "$1" build
+	logged "compiling Linux $release" "$logs/kernel.log" kbuild "$1"
 	logged "collecting the kernel's files" "$logs/kernel-install.log" run_step kernel "$1" install "$4"
 }
 

@@ -111,7 +111,7 @@ pack_base() {
 	say "packing the source"
 	cat "$PLAN/paths" - <<<"$key" | sed 's,^,./,' >"$SCRATCH/unpacked"
 	(cd "$PLAN/base" && find . -type f -printf '%P\n') >"$SCRATCH/originals"
-	tar -c --owner=0 --group=0 --anchored --transform 's,^\./,,S;s,^\.$,,S;s,^,linux/,S' \
+	tar -cb 256 --owner=0 --group=0 --anchored --transform 's,^\./,,S;s,^\.$,,S;s,^,linux/,S' \
 		--exclude './zenpmu-*' --exclude '*/__pycache__' --no-wildcards \
 		-C "$stage" -X "$SCRATCH/unpacked" . -C "$PLAN/base" -T "$SCRATCH/originals" |
 		zstd -1qf -T"$JOBS" -o "$work/packing"

@@ -13,6 +13,8 @@ distribution_flags() {
 	if [[ $(package_manager) == apt ]]; then
 		# The map of paths would make the flags differ from one checkout to the next.
 		DEB_BUILD_MAINT_OPTIONS='hardening=+all reproducible=-fixfilepath,-fixdebugpath' dpkg-buildflags --export=sh
+		# This spares ccache a run of the preprocessor. With rpm's -Wp, options it would never hit.
+		echo export CCACHE_DEPEND=1
 	elif [[ $($CC --version) == *clang* ]]; then
 		rpm --define 'toolchain clang' --eval %set_build_flags
 	else
@@ -26,8 +28,6 @@ collect_tools() (
 	eval "$(distribution_flags)"
 	# The programs are stripped, so debug information would only take time.
 	export CFLAGS+=' -g0'
-	# This spares ccache a second run of the preprocessor.
-	export CCACHE_DEPEND=1
 	logged "compiling the tools" "$CACHE/logs/tools.log" env -C "$ROOT" OBJECTS="$1/objects" JOBS="$JOBS" \
 		CC="$(with_ccache)" "$TOOLS_STEPS" install "$1"
 	rm -r "$1/objects"
