@@ -77,6 +77,14 @@ refused() {
 	done
 }
 
+@test "each of two recordings in one run is decoded for its own machine" {
+	dump AuthenticAMD,26,215,0 'fetch 230000186a186a 401000 0 0' >expected
+	mv made.data first.data
+	dump AuthenticAMD,26,216,0 'fetch 230000186a186a 401000 0 0' >>expected
+	perf diff -D first.data made.data | sed -nE '/^(ic_)?[Ii]bs\w+:/p' | diff - expected
+	[[ $(grep -c ^ibs_fetch_ctl expected) == 2 && $(grep -c ^ic_ibs_ext_ctl expected) == 1 ]]
+}
+
 @test "another vendor's recording is not decoded" {
 	run -0 dump GenuineIntel,6,143,8 "$OP" "$FETCH"
 	[[ -z $output ]]
