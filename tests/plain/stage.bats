@@ -141,3 +141,13 @@ configure_guest() {
 	ARCH=arm64 configure_guest CONFIG_SECOND=y 3
 	configure_guest CONFIG_SECOND=y 4
 }
+
+@test "a first copy is writable, and lacks the tree's objects and repositories" {
+	mkdir -p "$KERNEL/drivers/vendor/.git"
+	echo text | tee "$KERNEL"/drivers/vendor/{card.c,card.o,.card.o.cmd,.git/HEAD}
+	chmod -R a-w "$KERNEL/drivers/vendor"
+	stage
+	chmod -R u+w "$KERNEL/drivers/vendor"
+	cd "$ZENPMU_CACHE"/work/*/linux/drivers/vendor
+	[[ $(ls -A) == card.c && $(<card.c) == text && $(stat -c %a . card.c | paste -s) == $'755\t644' ]]
+}

@@ -52,18 +52,31 @@ unstaged_patterns() {
 	sed 's,^,/,' "$PLAN/paths"
 }
 
+# cp is twice as fast as rsync, and shares the blocks on XFS and Btrfs. It would take a tree's objects too.
+copy_large_directories() {
+	local dir
+	mkdir "$stage"
+	[[ ! -e $tree/.config ]] || return 0
+	for dir in "$tree"/{Documentation,arch,drivers,fs,include,net,sound}; do
+		[[ ! -d $dir ]] || cp -r --reflink=auto "$dir" "$stage"
+	done
+}
+
 # Unchanged files keep their time stamps, so that a rebuild compiles only what differs.
 update_stage() {
-	local path method=--checksum
+	local path method=(--checksum)
 	[[ -z $stage_lock ]] || return 0
 	hold_cache_dir "$work" stage_lock
 	if [[ ! -e $work/base-$base_sum ]]; then
 		say "copying $tree to $stage"
 		rm -f "$work"/base-*
 		unstaged_patterns >"$SCRATCH/unstaged"
-		# A first copy has nothing to compare with, and nothing to keep whole.
-		[[ -d $stage ]] || method=--inplace
-		rsync -rlp $method --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$stage" >/dev/null
+		if [[ ! -d $stage ]]; then
+			copy_large_directories
+			# A first copy has nothing of ours to keep, and nothing that is out of date.
+			method=(--inplace --size-only --delete-excluded)
+		fi
+		rsync -rlp "${method[@]}" --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$stage" >/dev/null
 	fi
 	touch "$work/planned"
 	{
