@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <x86intrin.h>
 
 #include "loads.h"
 #include "timed.h"
@@ -63,11 +62,12 @@ static void run_timed(void (*load)(double duration_ns), char **arguments)
 static void spin(uint64_t steps)
 {
 	double start_ns = now_ns(CLOCK_MONOTONIC_RAW);
-	uint64_t start_ticks = __rdtsc();
+	uint64_t start_ticks = __builtin_ia32_rdtsc();
 	double ticks_per_ns;
 
 	load_spin(steps);
-	ticks_per_ns = (__rdtsc() - start_ticks) / (now_ns(CLOCK_MONOTONIC_RAW) - start_ns);
+	ticks_per_ns = (__builtin_ia32_rdtsc() - start_ticks) /
+		       (now_ns(CLOCK_MONOTONIC_RAW) - start_ns);
 	printf("tsc_ticks %.0f\n", ticks_per_ns * now_ns(CLOCK_PROCESS_CPUTIME_ID));
 }
 

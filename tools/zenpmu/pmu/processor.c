@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <x86intrin.h>
 
 #include "processor.h"
 #include "base/text.h"
@@ -47,9 +46,9 @@ static void read_both_clocks(uint64_t *tsc, int64_t *ns)
 	uint64_t quickest = UINT64_MAX;
 
 	for (int i = 0; i < CLOCK_TRIES; i++) {
-		uint64_t before = __rdtsc();
+		uint64_t before = __builtin_ia32_rdtsc();
 		int64_t now = now_ns();
-		uint64_t ticks = __rdtsc() - before;
+		uint64_t ticks = __builtin_ia32_rdtsc() - before;
 
 		if (ticks < quickest) {
 			quickest = ticks;
