@@ -57,7 +57,7 @@ copy_large_directories() {
 	local dir
 	mkdir "$stage"
 	[[ ! -e $tree/.config ]] || return 0
-	for dir in "$tree"/{Documentation,arch,drivers,fs,include,net,sound}; do
+	for dir in "$tree"/{Documentation,arch,drivers,fs,include,kernel,lib,net,scripts,sound,tools}; do
 		[[ ! -d $dir ]] || cp -r --reflink=auto "$dir" "$stage"
 	done
 }
