@@ -4,11 +4,11 @@
 
 missed=0
 
-# cpu_seconds RUNS COMMAND... [--versus COMMAND...]: each one's median of user plus system time.
-# They take turns, so that a slow spell of the machine falls on both.
+# cpu_seconds ROUNDS COMMAND... [--versus COMMAND...]: prints user plus system time. Two commands take turns,
+# and the round with the median ratio counts. Their own medians could come from spells of different speed.
 cpu_seconds() {
 	python3 - "$@" <<-'END'
-		import itertools, os, statistics, subprocess, sys
+		import itertools, os, subprocess, sys
 		def run(command):
 		    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
 		    _, status, usage = os.wait4(child.pid, 0)
@@ -18,7 +18,8 @@ cpu_seconds() {
 		groups = itertools.groupby(sys.argv[2:], "--versus".__eq__)
 		commands = [list(words) for is_separator, words in groups if not is_separator]
 		rounds = [[run(command) for command in commands] for _ in range(int(sys.argv[1]))]
-		print(*(f"{statistics.median(times):.4f}" for times in zip(*rounds)))
+		rounds.sort(key=lambda times: times[0] / times[1] if len(times) > 1 else times[0])
+		print(*(f"{seconds:.4f}" for seconds in rounds[len(rounds) // 2]))
 	END
 }
 
