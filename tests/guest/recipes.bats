@@ -67,7 +67,7 @@ finds_the_hog() {
 	answer '--show fabric'
 	says '^Lnk Skt'
 	answer '--count RmtNode'
-	first_row_says ' (9[0-9]|100)\.[0-9]+%  0$'
+	first_row_says ' (9[0-9]|100)\.[0-9]+%  1$'
 	answer 'cycles,ref-cycles --'
 	near $((1000 * $(count_of cycles) / $(count_of ref-cycles))) 1500
 	answer 'instructions:u'

@@ -5,12 +5,12 @@
 
 scenario_recipes() {
 	local command
-	local -x STEPS
+	local -x STEPS PLACEMENT
 	mount_cgroup2
 	mkdir /sys/fs/cgroup/user.slice
 	mkdir -m 777 /tmp/{root,user}
 	# shellcheck disable=SC2016 # for the program's shell
-	printf '#!/bin/sh\nexec ibs-workload chase 4 $STEPS\n' | tee /tmp/root/server >/tmp/user/server
+	printf '#!/bin/sh\nexec $PLACEMENT ibs-workload chase 4 $STEPS\n' | tee /tmp/root/server >/tmp/user/server
 	chmod +x /tmp/{root,user}/server
 	echo 2 >/proc/sys/kernel/perf_event_paranoid
 	mkdir -p /sys/fs/cgroup/{system.slice/db.service,user.slice/shell}
@@ -24,6 +24,8 @@ scenario_recipes() {
 		[[ $command != *verify* ]] || jobs -p | xargs kill
 		# Estimates need some time slices, and samples are slow to emulate.
 		[[ $command == *'zenpmu '@(stat|profile)* ]] && STEPS=60000000 || STEPS=10000000
+		# Left alone, the scheduler may move the program away from its memory.
+		[[ $command == *'ibs_op// --raw-samples -- ./server' ]] && PLACEMENT='numactl -N0 -m1' || PLACEMENT=''
 		# To a pipe, perf would write its recording.
 		if [[ $command == sudo* ]]; then
 			(cd /tmp/root && bash -c "${command#sudo }")
