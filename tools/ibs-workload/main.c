@@ -66,8 +66,8 @@ static void spin(uint64_t steps)
 	double ticks_per_ns;
 
 	load_spin(steps);
-	ticks_per_ns = (__builtin_ia32_rdtsc() - start_ticks) /
-		       (now_ns(CLOCK_MONOTONIC_RAW) - start_ns);
+	ticks_per_ns =
+		(__builtin_ia32_rdtsc() - start_ticks) / (now_ns(CLOCK_MONOTONIC_RAW) - start_ns);
 	printf("tsc_ticks %.0f\n", ticks_per_ns * now_ns(CLOCK_PROCESS_CPUTIME_ID));
 }
 

@@ -15,9 +15,9 @@ earlier_versions() {
 		listed=$(tree_git ls-tree "$revision" -- "${paths[@]}" 2>/dev/null) || break
 		paths=()
 		while read -r mode _ blob path && [[ $path ]]; do
-			[[ ${is_ours[$blob $path]:-} ]] || tree_git cat-file blob "$blob" >"$SCRATCH/earlier"
-			if [[ ${is_ours[$blob $path]:-} ]] || "$1" "$SCRATCH/earlier" "$path"; then
-				is_ours[$blob $path]=1 paths+=("$path")
+			[[ ${is_ours["$blob $path"]:-} ]] || tree_git cat-file blob "$blob" >"$SCRATCH/earlier"
+			if [[ ${is_ours["$blob $path"]:-} ]] || "$1" "$SCRATCH/earlier" "$path"; then
+				is_ours["$blob $path"]=1 paths+=("$path")
 			else
 				install -D -m "${mode:3:3}" "$SCRATCH/earlier" "$2/$path"
 			fi
