@@ -151,3 +151,15 @@ configure_guest() {
 	cd "$ZENPMU_CACHE"/work/*/linux/drivers/vendor
 	[[ $(ls -A) == card.c && $(<card.c) == text && $(stat -c %a . card.c | paste -s) == $'755\t644' ]]
 }
+
+@test "a first copy that was cut short is finished without the tree's objects" {
+	mkdir -p "$KERNEL/drivers/vendor/.git"
+	echo text | tee "$KERNEL"/drivers/vendor/{card.c,card.o,.git/HEAD}
+	stand_in rsync <<-'EOF'
+		[[ -z ${CUT_SHORT:-} ]] && exec /usr/bin/rsync "$@"
+	EOF
+	CUT_SHORT=1 run ! stage
+	[[ -e $(echo "$ZENPMU_CACHE"/work/*/linux/drivers/vendor/card.o) ]]
+	stage
+	[[ $(ls -A "$ZENPMU_CACHE"/work/*/linux/drivers/vendor) == card.c ]]
+}

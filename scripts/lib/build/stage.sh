@@ -73,9 +73,10 @@ update_stage() {
 		unstaged_patterns >"$SCRATCH/unstaged"
 		if [[ ! -d $stage ]]; then
 			copy_large_directories
-			# A first copy has nothing of ours to keep, and nothing that is out of date.
-			method=(--inplace --size-only --delete-excluded)
+			method=(--inplace --size-only)
 		fi
+		# Until a first copy is whole, what is excluded is the tree's, and came with cp.
+		[[ -e $work/planned ]] || method+=(--delete-excluded)
 		rsync -rlp "${method[@]}" --chmod=u+w --delete --exclude-from="$SCRATCH/unstaged" "$tree/" "$stage" >/dev/null
 	fi
 	touch "$work/planned"
