@@ -24,6 +24,15 @@ setup() {
 	[[ $(snapshot "$tree") == "$before" ]]
 }
 
+@test "a file named HEAD is not taken for the revision" {
+	echo text >"$tree/HEAD"
+	put_under_git "$tree"
+	before=$(git_snapshot "$tree")
+	zenpmu apply KERNEL="$tree"
+	zenpmu revert KERNEL="$tree"
+	[[ $(git_snapshot "$tree") == "$before" ]]
+}
+
 @test "a git tree gets one commit per patch, and revert gives back its HEAD" {
 	put_under_git "$tree"
 	before=$(git_snapshot "$tree")
