@@ -73,15 +73,17 @@ survives() {
 @test "a signal to the script alone waits for the rename under way" {
 	before=$(git_snapshot "$tree")
 	stand_in mv <<-EOF
-		if [[ \$* == *journal/new/* ]]; then
-			kill \$(pgrep -s0 -x apply)
-			sleep 0.4
-		elif [[ \$* == *journal\ *journal.unused ]]; then
-			sleep 0.8
-		fi
-		exec /bin/mv "\$@"
+		[[ \$* == *journal/new/* ]] || exec /bin/mv "\$@"
+		kill \$(pgrep -s0 -x apply)
+		sleep 1
+		/bin/mv "\$@" && echo renamed >>"$BATS_TEST_TMPDIR/order"
+	EOF
+	stand_in cat <<-EOF
+		[[ \$1 != */journal/paths ]] || echo rolls-back >>"$BATS_TEST_TMPDIR/order"
+		exec /bin/cat "\$@"
 	EOF
 	KERNEL=$tree run -143 /usr/bin/setsid --wait "$PROJECT/scripts/apply"
+	[[ $(<"$BATS_TEST_TMPDIR/order") == $'renamed\nrolls-back' ]]
 	diff <(echo "$before") <(git_snapshot "$tree")
 }
 
