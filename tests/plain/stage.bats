@@ -163,3 +163,13 @@ configure_guest() {
 	stage
 	[[ $(ls -A "$ZENPMU_CACHE"/work/*/linux/drivers/vendor) == card.c ]]
 }
+
+@test "a copy that the user removed is made again, without the tree's objects" {
+	mkdir -p "$KERNEL/drivers/vendor"
+	echo text | tee "$KERNEL"/drivers/vendor/{card.c,card.o}
+	stage
+	rm -r "$ZENPMU_CACHE"/work/*/linux
+	echo CONFIG_OTHER=y >>"$CONFIG"
+	stage
+	[[ $(ls -A "$ZENPMU_CACHE"/work/*/linux/drivers/vendor) == card.c ]]
+}

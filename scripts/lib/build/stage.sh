@@ -67,6 +67,7 @@ update_stage() {
 	local path method=(--checksum)
 	[[ -z $stage_lock ]] || return 0
 	hold_cache_dir "$work" stage_lock
+	[[ -d $stage ]] || rm -f "$work"/{planned,base-*}
 	if [[ ! -e $work/base-$base_sum ]]; then
 		say "copying $tree to $stage"
 		rm -f "$work"/base-*
