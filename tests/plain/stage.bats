@@ -173,3 +173,9 @@ configure_guest() {
 	stage
 	[[ $(ls -A "$ZENPMU_CACHE"/work/*/linux/drivers/vendor) == card.c ]]
 }
+
+@test "the source is packed once, between configuring and compiling" {
+	run -0 stage
+	[[ $(grep -oE 'configuring Linux|packing the source|compiling Linux' <<<"$output" | cut -d' ' -f1 | paste -sd' ') == \
+		'configuring packing compiling' ]]
+}

@@ -10,6 +10,8 @@ RELEASE_LIMIT=64
 # Kconfig works these out from the compiler, the linker and pahole. Nobody chose them.
 TOOLCHAIN_OPTION='^CONFIG_(AS_|(CC|LD|PAHOLE|RUSTC|TOOLS|TOOLCHAIN)_(HAS|IS|CAN|SUPPORT|NO|IMPLICIT)_|GCC[0-9]*_(NO|ASM)_'
 TOOLCHAIN_OPTION+='|(CC|GCC|CLANG|LD|LLD|PAHOLE|RUSTC|BINDGEN)_(LLVM_)?VERSION)'
+# A command that gets the finished config before the kernel is compiled.
+when_configured=:
 
 # check_key_files CONFIG_FILE SOURCE_DIR
 check_key_files() {
@@ -88,6 +90,7 @@ compile_kernel() {
 	# Some trees build a vendor module whatever the config, and it needs what the guest lacks.
 	! is_built_in_config "$2" || local -x KBUILD_MODPOST_WARN=1
 	release=$(configure_kernel "${@:1:3}")
+	"$when_configured" "$1/.config" >/dev/null
 	logged "compiling Linux $release" "$logs/kernel.log" kbuild "$1"
 	logged "collecting the kernel's files" "$logs/kernel-install.log" run_step kernel "$1" install "$4"
 }
