@@ -176,6 +176,6 @@ configure_guest() {
 
 @test "the source is packed once, between configuring and compiling" {
 	run -0 stage
-	[[ $(grep -oE 'configuring Linux|packing the source|compiling Linux' <<<"$output" | cut -d' ' -f1 | paste -sd' ') == \
-		'configuring packing compiling' ]]
+	steps=$(grep -oE 'configuring Linux|packing the source|compiling Linux' <<<"$output" | cut -d' ' -f1)
+	[[ $steps == $'configuring\npacking\ncompiling' ]]
 }
