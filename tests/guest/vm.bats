@@ -31,6 +31,14 @@ load ../lib/guest
 	says 'stopped before its command ended'
 }
 
+@test "a kernel with too few serial ports gives an error, and not a status made of its log" {
+	local ports
+	for ports in 1 2 3; do
+		RUN=true APPEND=8250.nr_uarts=$ports run -125 "$PROJECT/scripts/vm"
+		says 'needs 4 serial ports'
+	done
+}
+
 @test "a scenario that fails with a job running gives its status, a missing one no result, and a broken boot shows how far it came" {
 	cat >"$BATS_TEST_TMPDIR/failing.sh" <<-'EOF'
 		scenario_abandon() { sleep inf & return 3; }

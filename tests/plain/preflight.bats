@@ -171,6 +171,19 @@ without() {
 	[[ ! -e $ZENPMU_CACHE/work ]]
 }
 
+@test "a config with too few serial ports for the emulator is refused before the build, but can be packaged" {
+	local command
+	echo CONFIG_SERIAL_8250_NR_UARTS=1 >>"$config"
+	for command in all vm; do
+		CONFIG=$config DRY_RUN=1 run ! "$PROJECT/scripts/$command"
+		says 'needs CONFIG_SERIAL_8250_NR_UARTS=4 or more'
+		never_says compiling
+	done
+	CONFIG=$config DRY_RUN=1 run -0 "$PROJECT/scripts/rpm"
+	echo CONFIG_SERIAL_8250_NR_UARTS=4 >>"$config"
+	CONFIG=$config DRY_RUN=1 run -0 "$PROJECT/scripts/all"
+}
+
 @test "a disk boots in a checkout that has no build directory yet (stand-in emulator)" {
 	echo 'build_qemu() { echo /stand-in/qemu; }' >>"$PROJECT/scripts/lib/vm/qemu.sh"
 	touch "$BATS_TEST_TMPDIR/disk"

@@ -2,12 +2,18 @@
 # shellcheck shell=bash
 # Describes the emulated Zen to QEMU, and runs it.
 
+. "$ROOT/scripts/lib/build/config.sh"
+
 MACHINES=$ROOT/scripts/configs/machines
 CONSOLE_LOG=$BUILD/console.log
 CPU_LIMIT=64
+# scripts/guest/init says what each carries.
+SERIAL_PORTS=4
 # An oops could leave the guest hanging. The second line only shortens the boot.
 CMDLINE='console=ttyS0 loglevel=5 oops=panic panic=-1 tsc=reliable'
 CMDLINE+=' tsc_early_khz=1000000 no_timer_check cryptomgr.notests pty.legacy_count=0'
+# A config may set up fewer ports than it allows.
+CMDLINE+=" 8250.nr_uarts=$SERIAL_PORTS"
 # A real warning starts its line. Advice about the emulated CPU's microcode has the word further on.
 KERNEL_TROUBLE='^(\[[^]]*\] ?)*WARNING:|BUG:|ODEBUG:|Oops|Kernel panic|unchecked MSR access|NMI received for unknown|stall on CPU'
 KERNEL_TROUBLE+='|hard LOCKUP'
@@ -67,6 +73,15 @@ check_machine() {
 		problem "a zen1 CCX must have 5 to 8 threads, such as CORES=4 THREADS=2"
 	[[ -z $NODE_IDS || $(tr : '\n' <<<"$NODE_IDS" | awk '/^[0-9]+$/ && $1 < 256 && !seen[$1 + 0]++ { good++ } END { print NR, good }') == "$((SOCKETS * NODES)) $((SOCKETS * NODES))" ]] ||
 		problem "NODE_IDS= takes a different number below 256 for each node, separated by colons"
+}
+
+# check_serial_ports CONFIG_FILE
+check_serial_ports() {
+	local ports
+	ports=$(config_value SERIAL_8250_NR_UARTS "$1")
+	[[ $ports =~ ^[0-9]$ ]] || return 0
+	((ports >= SERIAL_PORTS)) ||
+		problem "the emulator needs CONFIG_SERIAL_8250_NR_UARTS=$SERIAL_PORTS or more, and the config has $ports; 'make rpm' does not"
 }
 
 count_bits() {
@@ -174,7 +189,10 @@ run_machine() {
 	timeout --foreground --kill-after=5 "$TIMEOUT" "$qemu" "${machine[@]}" || status=$?
 	[[ ! -s $SCRATCH/errors ]] || cat "$SCRATCH/errors" >&2
 	((status != 124 && status != 137)) || guest_failed 124 "the guest did not finish within TIMEOUT=$TIMEOUT seconds"
-	[[ $status == 0 && -s $SCRATCH/status ]] || guest_failed 125 "the guest stopped before its command ended"
+	# With too few ports, the kernel's log can arrive in place of the status.
+	[[ $status == 0 && $(tr -d '\r' <"$SCRATCH/status") =~ ^[0-9]{1,3}$ ]] ||
+		guest_failed 125 "the guest stopped before its command ended, or could not report: its kernel needs $SERIAL_PORTS serial ports"
+	status=${BASH_REMATCH[0]}
 	check_console_log
-	exit "$(tr -dc 0-9 <"$SCRATCH/status")"
+	exit "$status"
 }
