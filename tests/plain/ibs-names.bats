@@ -238,9 +238,21 @@ setup() {
 	run -0 ibs --sharing
 	says '^ +0-7 +write +0 +1000 +1 +0  main, table$'
 	says '^ +8-15 +read +1 +1001 +10 +250  read_table, table$'
-	says '^Line 0x0+9000: 4.4% of that latency, sharing: unknown \(too few samples\)$'
+	says '^Line 0x0+3000: 4.4% of that latency, sharing: unknown \(too few samples\)$'
 	run -0 ibs --sharing --csv
 	says '^1,2,0x[0-9a-f]{16},false,8,15,read,1,1000,1001,read_table,table,10,250,0,2,0$'
+}
+
+@test "a line that is mapped at several addresses is shown by the lowest, whatever the order of the samples" {
+	for order in '9000 3000 7000' '3000 7000 9000' '7000 9000 3000'; do
+		read -r first second third <<<"$order"
+		{
+			printf '%s\n' 'ccx 0' 'ccx 1' && maps "$busy"
+			store_op "$main" "0x$first" 0x5000 && store_op "$main" "0x$second" 0x5000
+			echo 'at pid=2000 cpu=1' && load_op 1 $((0x$third + 8)) 2 30 0x5008
+		} | recording
+		[[ $(ibs --sharing --json | jq -r '.lines[].address') == 0x0000000000003000 ]]
+	done
 }
 
 @test "before Zen 4, whose data sources cannot tell a core's own L3 from others, --sharing is refused" {

@@ -93,12 +93,12 @@ static void enter_accesses(struct sharing *sharing)
 		const struct access *one = &sharing->waiting[i];
 		struct access *sum = (void *)tuples_row(table, tuples_add(table, &one->line));
 
+		sum->address = sum->samples ? MIN(sum->address, one->address) : one->address;
 		sum->samples++;
 		for (enum distance distance = 0; distance < NR_DISTANCES; distance++)
 			sum->contended[distance] += one->contended[distance];
 		sum->cycles += one->cycles;
 		sum->weighted_cycles += one->weighted_cycles;
-		sum->address = one->address;
 	}
 	sharing->nr_waiting = 0;
 }
@@ -204,6 +204,7 @@ static struct shared_line add_up(const struct access *first, const struct access
 	for (const struct access *at = first; at < end && at->line == first->line; at++) {
 		for (enum distance distance = 0; distance < NR_DISTANCES; distance++)
 			line.contended[distance] += at->contended[distance];
+		line.address = MIN(line.address, at->address);
 		line.cycles += at->cycles;
 		line.weighted_cycles += at->weighted_cycles;
 		line.nr_accesses++;

@@ -22,7 +22,7 @@ struct access {
 struct shared_line {
 	const struct access *accesses; /* by their first byte */
 	size_t nr_accesses;
-	uint64_t address; /* linear, as one of its users has it */
+	uint64_t address; /* the lowest linear one of its samples */
 	uint64_t contended[NR_DISTANCES], cycles, weighted_cycles;
 	const char *verdict; /* false, true, both or unknown */
 	const char *doubt; /* why it is unknown */
