@@ -81,6 +81,19 @@ contain() {
 	done
 }
 
+@test "a deleted library keeps its names, also with a carriage return in its path" {
+	cp "$PROGRAMS/plugin.so" $'old\rplugin.so'
+	start env LD_PRELOAD="$PWD"$'/old\rplugin.so' bash -c 'echo waits; kill -STOP $$'
+	mapped=(/proc/"${started[0]}"/map_files/*)
+	[[ -e ${mapped[0]} ]] || skip "needs root"
+	rm $'old\rplugin.so'
+	{
+		echo "at pid=${started[0]}" && maps "$PROGRAMS/plugin.so" "$BASE" "$PWD/old%0Dplugin.so%20(deleted)"
+		op "$(address_of "$PROGRAMS/plugin.so" work)"
+	} | recording
+	has_rows work:1 sym
+}
+
 @test "code that was copied to huge pages has its program's names, and other code in its place has none" {
 	gcc -no-pie -Wl,-z,max-page-size=0x200000 -o app "$PROJECT/tests/ibs/programs/inlining.c"
 	outer=$(address_of app outer 0) page=$((outer & -0x200000))
