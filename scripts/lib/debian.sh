@@ -15,17 +15,19 @@ debian_mirror() {
 		die "apt has no source for $suite, so no Debian mirror is known"
 }
 
-# open_suite SUITE: points private_apt at SUITE or, if that is empty, at the machine's own sources.
+# open_suite SUITE...: points private_apt at them or, if SUITE is empty, at the machine's own sources.
 open_suite() {
-	local state=$SCRATCH/apt-${1:-own} mirror
+	local state=$SCRATCH/apt-${1:-own} mirror suite
 	apt_options=(-o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache"
 		-o Dir::State::status=/dev/null -o "APT::Sandbox::User=$(id -un)" -o Acquire::Languages=none
 		-o Acquire::Retries=3)
 	mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
 	if [[ $1 ]]; then
 		mirror=$(debian_mirror)
-		printf "%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n" \
-			deb "$mirror" "$1" deb-src "$mirror" "$1" >"$state/sources.list"
+		for suite; do
+			printf "%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n" \
+				deb "$mirror" "$suite" deb-src "$mirror" "$suite"
+		done >"$state/sources.list"
 		apt_options+=(-o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=-)
 	fi
 	# A third party's source that fails is no reason to stop; a missing package will be.
