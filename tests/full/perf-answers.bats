@@ -43,7 +43,7 @@ same_answers() {
 
 @test "without the patches for these answers, the comparison fails" {
 	use_project_copy
-	sed -Ei '\,^perf/(ibs-attr|stat-merge|list-umc|pmu-glob)\s,d' "$PROJECT/patches/series"
+	sed -Ei '\,^perf/(ibs-attr|ibs-test-swfilt|stat-merge|list-umc|pmu-glob)\s,d' "$PROJECT/patches/series"
 	printf '%s\n' 'perf stat -a -M memory_controller sleep 1' 'perf record -e ibs_op// -k mono true' 'perf mem record true' \
 		'perf list umc_mem_clk' "perf stat -a -e 'amd_umc_*/event=0,name=clock/' sleep 1" >cases
 	compare zen5
